@@ -71,7 +71,7 @@ export async function installWithConda(program: CondaPackage, log: Log): Promise
 /** The program's path, once it is installed. `describe` runs again after an install, which may add folders. */
 export async function provide(describe: () => Program, log: Log): Promise<string> {
   const program = describe();
-  const system = SYSTEM_INSTALLERS.find(({ tool }) => onPath(tool));
+  const system = SYSTEM_INSTALLERS.find(({ tool, key }) => program[key] && onPath(tool));
   const failures: string[] = [];
   const installs = [
     () => installWithConda(program, log),

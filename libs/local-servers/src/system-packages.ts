@@ -4,15 +4,17 @@ import { createInterface } from 'node:readline/promises';
 import { MillraceError } from '@millrace/contracts';
 import { INSTALL_TIMEOUT_MS, isRoot, runInstaller, withInstallLock, type Log } from './cache';
 
+/** Its name in each package manager that has it. */
 export interface SystemPackages {
   readonly title: string;
-  readonly apt: string;
-  readonly dnf: string;
-  readonly brew: string;
+  readonly apt?: string;
+  readonly dnf?: string;
+  readonly brew?: string;
 }
 
 interface SystemInstaller {
   readonly tool: string;
+  readonly key: 'apt' | 'dnf' | 'brew';
   readonly needsRoot: boolean;
   /** Shell commands, made of this library's own constants. */
   commands(packages: SystemPackages): string[];
@@ -21,11 +23,12 @@ interface SystemInstaller {
 export const SYSTEM_INSTALLERS: readonly SystemInstaller[] = [
   {
     tool: 'apt-get',
+    key: 'apt',
     needsRoot: true,
     commands: ({ apt }) => ['apt-get update', `apt-get install -y --no-install-recommends ${apt}`],
   },
-  { tool: 'dnf', needsRoot: true, commands: ({ dnf }) => [`dnf install -y ${dnf}`] },
-  { tool: 'brew', needsRoot: false, commands: ({ brew }) => [`brew install ${brew}`] },
+  { tool: 'dnf', key: 'dnf', needsRoot: true, commands: ({ dnf }) => [`dnf install -y ${dnf}`] },
+  { tool: 'brew', key: 'brew', needsRoot: false, commands: ({ brew }) => [`brew install ${brew}`] },
 ];
 
 export function installCommand(installer: SystemInstaller, packages: SystemPackages): string {
