@@ -46,3 +46,4 @@ export { createTopics, followTopics, offsetsOf, readTopics, withKafkaAdmin, type
 export { MemoryFeed, memorySource } from './memory-feed';
 export { SHORT_OPLOG, createMongoDatabase, rollOplog, type AnyDocuments, type MongoDatabase } from './mongo-database';
 export { TestTopic, type TestMessage } from './test-topic';
+export { blocksIn, blocksOf, manualPages, REPOSITORY, textOfPage, tokensOf, type Block } from './manual-pages';

@@ -8,4 +8,5 @@
  */
 export type ErrorAction = 'retry' | 'disable' | 'operator' | 'dead-letter' | 'reset' | 'refuse';
 
-export type ErrorTable = Record<string, { readonly action: ErrorAction; readonly fix: string }>;
+/** An error has a message of its own, and may have a more exact fix. The `cause` is for the manual. */
+export type ErrorTable = Record<string, { readonly cause: string; readonly action: ErrorAction; readonly fix: string }>;

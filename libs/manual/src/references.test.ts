@@ -1,0 +1,19 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { manualPages, REPOSITORY, textOfPage } from '@millrace/testing';
+import { partsIn, regenerated } from './generated-parts';
+import { REFERENCES } from './references';
+
+const references = REFERENCES;
+const pages = manualPages().filter((page) => partsIn(textOfPage(page)).length > 0);
+
+test.each(pages)('%s says what the code says: "npm run docs" rewrites it', async (page) => {
+  const fresh = await regenerated(textOfPage(page), references);
+  if (process.env.MILLRACE_TEST_RECORD) writeFileSync(join(REPOSITORY, page), fresh);
+  expect(textOfPage(page)).toBe(fresh);
+});
+
+test('each reference is in one page', () => {
+  expect(pages.flatMap((page) => partsIn(textOfPage(page))).sort()).toEqual(Object.keys(references).sort());
+});
