@@ -1,1 +1,13 @@
-export {};
+export { ApiError, type ApiFault } from './api-error';
+export { MillraceClient } from './client';
+export { allOf, pagesOf } from './paging';
+export type { ResourceCalls, WriteOptions } from './resource-calls';
+export { followTail } from './tail';
+export { route, Transport, type Call, type CallOptions, type ClientSettings } from './transport';
+export type * from './types/access';
+export type * from './types/discovery';
+export type * from './types/jobs';
+export type * from './types/listeners';
+export type * from './types/resources';
+export type * from './types/rows';
+export type { Check, CopyProgress, Json, JsonObject, Problem, RowOp, TopicSize } from '@millrace/contracts';
