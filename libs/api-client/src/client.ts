@@ -72,10 +72,11 @@ export class MillraceClient {
 
   connectionTables(
     name: string,
-    query: Discovery.TableQuery = {},
+    { draft: body, ...query }: Discovery.TableQuery & Discovery.Drafted = {},
     options?: CallOptions,
   ): Promise<Discovery.TablePage> {
-    return this.get(route`/v1/connections/${name}/tables`, query, options);
+    const path = route`/v1/connections/${name}/tables`;
+    return this.transport.call(body ? 'POST' : 'GET', path, { ...options, body, query });
   }
 
   /** The source's tables that a listener reads, with the columns that its filter may name. */

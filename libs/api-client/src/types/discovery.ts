@@ -3,9 +3,12 @@ import type { DryRun, ExplainedTable, ListenerBody, TableColumn } from './listen
 import type { ConnectionBody, Page, PageQuery, SyncBody } from './resources';
 import type { RowValues } from './rows';
 
-export type ConnectionCheck = {
-  /** Checked in place of what is stored, and not saved. As in a PUT, a left-out secret is the stored one. */
+export type Drafted = {
+  /** Used in place of what is stored, and not saved. As in a PUT, it needs an admin, and a left-out secret is kept. */
   readonly draft?: ConnectionBody | JsonObject;
+};
+
+export type ConnectionCheck = Drafted & {
   /** A source's type, or `destination`. Default: what its listeners need. */
   readonly for?: string;
 };
@@ -26,12 +29,14 @@ export type SourceTable = {
 };
 
 export type DiscoveredTable = SourceTable & {
+  /** As a listener's `table` or `tables` takes it: quoted as need be. */
+  readonly quotedName: string;
   readonly estimatedRows: number | null;
   /** PostgreSQL's. */
   readonly replicaIdentity: 'default' | 'full' | 'index' | 'nothing' | null;
   /** Why it cannot be synced as it is. */
   readonly obstacle: { readonly code: string; readonly message: string; readonly fix: string } | null;
-  /** A listener's `topic` that reads it, with names quoted as need be. */
+  /** A listener's `topic` that reads it. */
   readonly topic: JsonObject;
 };
 
@@ -49,6 +54,8 @@ export type PreviewBody = {
   readonly listener: Partial<ListenerBody> | JsonObject;
   /** Left out: the stored one that the listener names. */
   readonly sync?: SyncBody | JsonObject;
+  /** Unsaved connections that they may name. These need an admin. */
+  readonly connections?: Readonly<Record<string, ConnectionBody | JsonObject>>;
   /** The table to show rows of, as `schema.name`. Default: the first few. */
   readonly table?: string;
 };

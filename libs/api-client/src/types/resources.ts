@@ -43,6 +43,10 @@ export type Connector = {
   /** Of a source. */
   readonly aliases?: readonly string[];
   readonly connectionTypes?: readonly string[];
+  /** Of a source: whether a connection's tables can be listed for it. */
+  readonly discovers?: boolean;
+  /** Of a destination: whether it is no table, so that its syncs have no `mode`. */
+  readonly takesEvents?: boolean;
   /** Of a destination or a lookup. */
   readonly connectionType?: string;
   /** Left out if it is built in. */
