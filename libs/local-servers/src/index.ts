@@ -1,4 +1,5 @@
 export type { Log } from './cache';
+export { findChromium } from './chromium';
 export { findJava } from './java';
 export { KAFKA_ARTIFACTS, KAFKA_VERSION, startKafka, type KafkaOptions, type LocalKafka } from './kafka';
 export { startMariaDb, type LocalMariaDb, type MariaDbOptions } from './mariadb';

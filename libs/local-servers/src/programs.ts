@@ -8,11 +8,12 @@ import { SYSTEM_INSTALLERS, installCommand, installWithSystem, type SystemPackag
 
 export interface Program extends SystemPackages {
   readonly title: string;
-  readonly executable: string;
+  /** Its name, or each that it goes by. */
+  readonly executable: string | readonly string[];
   /** Where packages put it, besides `PATH`. */
   readonly folders: readonly string[];
-  /** A conda-forge package, perhaps with `=version`. */
-  readonly conda: string;
+  /** A conda-forge package, perhaps with `=version`. Null if there is none. */
+  readonly conda: string | null;
   /** Whether the system's package is tried before conda-forge's. */
   readonly prefersSystem?: boolean;
   /** Zero for a copy that will not do. The highest wins, and the first among equals. */
@@ -35,7 +36,7 @@ export const homebrewFolders = (): string[] =>
     versionedFolders(parent, 'bin'),
   );
 
-type CondaPackage = Pick<Program, 'title' | 'conda'>;
+type CondaPackage = { readonly title: string; readonly conda: string };
 
 const cacheName = (program: CondaPackage): string => program.conda.replace('=', '-');
 
@@ -46,9 +47,11 @@ function followLink(file: string): string {
 }
 
 async function find(program: Program): Promise<string | undefined> {
-  const cached = [cacheName(program), program.conda.split('=')[0]].flatMap((name) => installed(name) ?? []);
+  const { title, conda } = program;
+  const cacheNames = conda ? [cacheName({ title, conda }), conda.split('=')[0]] : [];
+  const cached = cacheNames.flatMap((name) => installed(name) ?? []);
   const files = [...pathFolders(), ...program.folders, ...cached.map((folder) => join(folder, 'bin'))]
-    .map((folder) => join(folder, program.executable))
+    .flatMap((folder) => [program.executable].flat().map((name) => join(folder, name)))
     .filter((file) => existsSync(file))
     .map(followLink);
   const ranked = await Promise.all(
@@ -71,10 +74,11 @@ export async function installWithConda(program: CondaPackage, log: Log): Promise
 /** The program's path, once it is installed. `describe` runs again after an install, which may add folders. */
 export async function provide(describe: () => Program, log: Log): Promise<string> {
   const program = describe();
+  const { title, conda } = program;
   const system = SYSTEM_INSTALLERS.find(({ tool, key }) => program[key] && onPath(tool));
   const failures: string[] = [];
   const installs = [
-    () => installWithConda(program, log),
+    async () => conda && installWithConda({ title, conda }, log),
     async () => system && installWithSystem(system, program, onPath('sudo'), log),
   ];
   let file = await find(program);
@@ -84,7 +88,8 @@ export async function provide(describe: () => Program, log: Log): Promise<string
     file = await find(describe());
   }
   if (file) return file;
-  throw new MillraceError('PROGRAM_MISSING', [...failures, `${program.title} is not installed`].join('\n'), {
-    fix: `Install it with: ${system ? installCommand(system, program) : `conda install --channel conda-forge ${program.conda}`}`,
+  const command = system ? installCommand(system, program) : conda && `conda install --channel conda-forge ${conda}`;
+  throw new MillraceError('PROGRAM_MISSING', [...failures, `${title} is not installed`].join('\n'), {
+    fix: command ? `Install it with: ${command}` : 'Install it, and put it on PATH.',
   });
 }

@@ -23,7 +23,7 @@ export { FULL_SIZE };
 
 const CASE_TIMEOUT_MS = (FULL_SIZE ? 15 : 4) * 60_000;
 /** Long enough to install the servers first. */
-const START_TIMEOUT_MS = 20 * 60_000;
+export const START_TIMEOUT_MS = 20 * 60_000;
 
 export interface RigOptions {
   /** The cases take turns, and the broker is theirs, since they stop processes or measure them. */
