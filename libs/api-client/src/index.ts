@@ -1,10 +1,12 @@
 export { ApiError, type ApiFault } from './api-error';
 export { MillraceClient } from './client';
+export { applyConfig, configSchema, exportConfig, planConfig } from './config';
 export { allOf, pagesOf } from './paging';
 export type { ResourceCalls, WriteOptions } from './resource-calls';
 export { followTail } from './tail';
 export { route, Transport, type Call, type CallOptions, type ClientSettings } from './transport';
 export type * from './types/access';
+export type * from './types/config';
 export type * from './types/discovery';
 export type * from './types/jobs';
 export type * from './types/listeners';

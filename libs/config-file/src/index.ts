@@ -1,1 +1,1 @@
-export {};
+export { toYaml, variable, WithVariables } from './to-yaml';
