@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import nx from '@nx/eslint-plugin';
+import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
@@ -18,9 +19,9 @@ export default ts.config(
   { ignores: ['dist', '.nx', '.millrace*'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error' } },
-  { files: ['**/*.ts'], extends: [ts.configs.recommended] },
+  { files: ['**/*.{ts,tsx}'], extends: [ts.configs.recommended] },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     ignores: tests,
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { project: './tsconfig.json', tsconfigRootDir: import.meta.dirname } },
@@ -33,6 +34,13 @@ export default ts.config(
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
     },
+  },
+  {
+    files: ['apps/console/src/**/*.{ts,tsx}'],
+    ignores: tests,
+    languageOptions: { parserOptions: { project: './apps/console/tsconfig.json' } },
+    plugins: { 'react-hooks': reactHooks },
+    rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
   },
   { files: tests, rules: { '@typescript-eslint/no-explicit-any': 'off' } },
 );

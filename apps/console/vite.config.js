@@ -1,0 +1,17 @@
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  root: import.meta.dirname,
+  logLevel: 'warn',
+  resolve: { tsconfigPaths: true },
+  build: {
+    outDir: '../../dist/apps/console',
+    emptyOutDir: true,
+    target: ['chrome123', 'firefox128', 'safari17.5'],
+    // The Content-Security-Policy allows no data: address.
+    assetsInlineLimit: 0,
+    reportCompressedSize: false,
+    license: { fileName: 'licenses.md' },
+  },
+  server: { proxy: { '/v1': process.env.MILLRACE_URL ?? 'http://127.0.0.1:8420' } },
+});
