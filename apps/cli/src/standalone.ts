@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { AdminApiModule, mountAdminApi } from '@millrace/admin-api';
+import { MillraceClient, signInLink } from '@millrace/api-client';
 import { builtInConnectors } from '@millrace/built-in-connectors';
 import { startPostgres } from '@millrace/local-servers';
 import { withApps } from '@millrace/runtime';
@@ -56,8 +57,15 @@ export function runStandalone(connectorApps: readonly string[]): Promise<never> 
         }),
       ];
       await hostApi(service, store, modules, mountAdminApi);
+      // Anything else may be a log.
+      if (process.stdout.isTTY) await printSignInLink(service, adminToken);
     },
   });
+}
+
+async function printSignInLink({ url }: Service, token: string): Promise<void> {
+  const link = await signInLink(new MillraceClient({ url, token }));
+  console.log(`\nOpen the console:\n  ${link}\nThe link signs you in, once. "millrace console" gives another.\n`);
 }
 
 function keptAdminToken({ logger }: Service, path: string): string {

@@ -1,3 +1,4 @@
+import { signInLink } from '@millrace/api-client';
 import { MillraceError, describeProblem, messageOf } from '@millrace/contracts';
 import { mirrorTables } from '@millrace/testing';
 import { listenerName, tradeAndCheck } from './live-check';
@@ -22,7 +23,7 @@ async function showSample(deployment: Deployment, signal: AbortSignal): Promise<
     signal.throwIfAborted();
     say(`The sample does not sync: ${messageOf(error)}`);
   });
-  say(welcome(deployment, sample));
+  say(welcome(deployment, sample, await signInLink(api.typed)));
   await tradeAndCheck(sample, api, signal);
 }
 

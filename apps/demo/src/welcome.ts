@@ -4,9 +4,12 @@ import type { Deployment } from './topologies';
 
 const shellWord = (text: string): string => (/^[\w@:/.-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`);
 
-export function welcome({ product, afterwards }: Deployment, { shop, warehouse }: Sample): string {
+export function welcome({ product, afterwards }: Deployment, { shop, warehouse }: Sample, link: string): string {
   return `
 Millrace is running at ${product.url}, and describes its API at ${product.url}/docs
+
+Open the console. This link signs you in, once, and "npx millrace console" gives another:
+  ${link}
 
 Call it:
   export MILLRACE_URL=${shellWord(product.url)} MILLRACE_TOKEN=${shellWord(product.token)}

@@ -7,6 +7,7 @@ import { DeadLettersController } from './http/dead-letters.controller';
 import { FiltersController } from './http/filters.controller';
 import { JobsController } from './http/jobs.controller';
 import { ListenersController } from './http/listeners.controller';
+import { SessionsController } from './http/sessions.controller';
 import { SyncsController } from './http/syncs.controller';
 import { TokensController } from './http/tokens.controller';
 import { TopicsController } from './http/topics.controller';
@@ -17,6 +18,7 @@ import { Connections } from './resources/connections';
 import { DeadLetters } from './resources/dead-letters';
 import { Jobs } from './resources/jobs';
 import { Listeners } from './resources/listeners';
+import { Sessions } from './resources/sessions';
 import { Syncs } from './resources/syncs';
 import { Tokens } from './resources/tokens';
 import { Topics } from './resources/topics';
@@ -36,6 +38,7 @@ import { Topics } from './resources/topics';
     WorkersController,
     TokensController,
     ChangesController,
+    SessionsController,
   ],
 })
 export class AdminApiModule {
@@ -45,7 +48,7 @@ export class AdminApiModule {
       module: AdminApiModule,
       providers: [
         { provide: ADMIN_API_OPTIONS, useFactory: () => options },
-        ...[Connections, Topics, Syncs, Listeners, Tokens, Actions, DeadLetters, Jobs].map((provide) => ({
+        ...[Connections, Topics, Syncs, Listeners, Tokens, Actions, DeadLetters, Jobs, Sessions].map((provide) => ({
           provide,
           useFactory: () => new provide(options),
         })),

@@ -5,6 +5,8 @@ import { MillraceError } from '@millrace/contracts';
 export interface Caller {
   readonly name: string;
   readonly role: Role;
+  /** The hash of its token, if that is a session's. */
+  readonly session?: string;
 }
 
 /** The holder of MILLRACE_ADMIN_TOKEN. */

@@ -6,7 +6,10 @@ import { MAX_BODY_BYTES } from './http/json-body';
 import { describeApi } from './http/openapi';
 import { ProblemFilter } from './http/problem.filter';
 import { RoleGuard } from './http/role.guard';
+import { safetyHeaders, serveConsole } from './http/serve-console';
 import { ADMIN_API_OPTIONS, type AdminApiOptions } from './options';
+import { BUILT_CONSOLE } from './package-files';
+import { Sessions } from './resources/sessions';
 
 /** For an app made with `bodyParser: false`, before it listens. */
 export function mountAdminApi(app: NestExpressApplication): void {
@@ -17,7 +20,10 @@ export function mountAdminApi(app: NestExpressApplication): void {
       .refresh()
       .catch(() => undefined)
       .then(() => next());
-  app.use('/v1', requireToken(options), learnOfApps);
+  app.disable('x-powered-by');
+  app.use(safetyHeaders);
+  app.use('/v1', requireToken(app.get(Sessions)), learnOfApps);
+  serveConsole(app, options.consoleDir ?? BUILT_CONSOLE);
   app.useGlobalGuards(new RoleGuard());
   // Whatever the content type says: plain `curl -d` calls its body a form.
   app.useBodyParser('raw', { type: () => true, limit: MAX_BODY_BYTES });

@@ -30,6 +30,8 @@ export interface AdminApiSettings {
   readonly workers?: () => Promise<readonly LiveWorker[]>;
   /** Left out in standalone. */
   readonly route?: Pick<KafkaRoute, 'findTime'>;
+  /** The console's files. Default: the package's own. */
+  readonly consoleDir?: string;
 }
 
 /** Its `connectors` include those that connector apps have registered. */

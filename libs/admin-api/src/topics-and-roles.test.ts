@@ -307,8 +307,9 @@ describe('tokens', () => {
     const clients = await Promise.all(roles.map((role) => issue(role)));
     const needs = (method, path) => {
       if (/tokens|later/.test(path)) return 'admin';
-      if (method === 'get') return 'viewer';
-      return /listeners|syncs|check|filters|jobs/.test(path) ? 'operator' : 'admin';
+      if (/\/(tail|tables)$/.test(path)) return method === 'get' ? 'operator' : 'admin';
+      if (method === 'get' || /session|sign-in/.test(path)) return 'viewer';
+      return /listeners|syncs|check|filters|jobs|preview/.test(path) ? 'operator' : 'admin';
     };
     const { paths } = await api.get('/openapi.json');
     expect(Object.keys(paths)).toContain('/v1/tokens/{name}');

@@ -3,6 +3,7 @@ export { MillraceClient } from './client';
 export { applyConfig, configSchema, exportConfig, planConfig } from './config';
 export { allOf, pagesOf } from './paging';
 export type { ResourceCalls, WriteOptions } from './resource-calls';
+export { signInLink } from './sign-in-link';
 export { followTail } from './tail';
 export { route, Transport, type Call, type CallOptions, type ClientSettings } from './transport';
 export type * from './types/access';

@@ -84,12 +84,12 @@ describe('opening', () => {
     const stores = await Promise.all(Array.from({ length: 6 }, () => open()));
     expect(new Set(stores.map(({ runtime }) => runtime.storeId)).size).toBe(1);
     expect(stores[0].runtime.storeId).toMatch(/^[0-9a-f]{8}$/);
-    expect(await database.query('select from millrace_store.migrations')).toHaveLength(1);
+    expect(await database.query('select from millrace_store.migrations')).toHaveLength(2);
   });
 
   test('stops at a store from a newer release', async () => {
     await open();
-    await database.query(`insert into millrace_store.migrations (timestamp, name) values (2, 'Later0000000000002')`);
+    await database.query(`insert into millrace_store.migrations (timestamp, name) values (99, 'Later0000000000099')`);
     await expect(open()).rejects.toMatchObject({ code: 'STORE_TOO_NEW' });
   });
 

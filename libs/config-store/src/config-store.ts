@@ -9,6 +9,7 @@ import { JobAdmin } from './job-admin';
 import { PostgresJobStore } from './job-store';
 import { PostgresRuntimeStore } from './postgres-runtime-store';
 import { type Keys, type PreparedStore, prepareStore } from './prepare-store';
+import { SignIns } from './sign-ins';
 
 export interface ConfigStoreOptions extends Keys, StoreServer {
   /** Where `{"secretRef": NAME}` finds its file. */
@@ -25,6 +26,7 @@ export class ConfigStore {
   /** For the API. */
   readonly admin: AdminStore;
   readonly jobAdmin: JobAdmin;
+  readonly signIns: SignIns;
   /** For connector apps. */
   readonly connectorTypes: ConnectorTypes;
   readonly connectorCalls: ConnectorCalls;
@@ -47,6 +49,7 @@ export class ConfigStore {
     this.admin = new AdminStore(adminPool, writer, secretsDir);
     this.jobs = new PostgresJobStore(runtimePool, adminPool, writer);
     this.jobAdmin = new JobAdmin(adminPool, writer);
+    this.signIns = new SignIns(adminPool);
     this.logger = logger;
   }
 

@@ -4,6 +4,7 @@ import { tlsVariables, type TlsOptions } from '@millrace/tls';
 import pg from 'pg';
 import { DataSource, type EntityManager, QueryFailedError, type QueryRunner } from 'typeorm';
 import { ENTITIES } from './entities';
+import { AddSessionsAndTails } from './migrations/add-sessions-and-tails';
 import { CreateStore } from './migrations/create-store';
 
 export interface StoreServer {
@@ -43,7 +44,7 @@ export class Database {
       driver: pg,
       schema: 'millrace_store',
       entities: ENTITIES,
-      migrations: [CreateStore],
+      migrations: [CreateStore, AddSessionsAndTails],
       installExtensions: false,
       applicationName: 'millrace-store',
       poolSize: POOL_SIZE,

@@ -5,3 +5,4 @@ export { CONFIG_ACTIONS, DEEDS, type LoggedChange, RESOURCE_KINDS, SYSTEM_AUTHOR
 export { ConfigStore, type ConfigStoreOptions } from './config-store';
 export type { StoredJob } from './job-admin';
 export { isSecretRef } from './secret-files';
+export type { SignIn } from './sign-ins';

@@ -1,4 +1,4 @@
-const REQUEST_TIMEOUT_MS = 60_000;
+import { MillraceClient } from '@millrace/api-client';
 
 export interface ApiReply<Body = unknown> {
   readonly status: number;
@@ -7,26 +7,21 @@ export interface ApiReply<Body = unknown> {
   readonly body: Body;
 }
 
-/** A client for the admin API. Paths start at the root: `/v1/listeners/orders`. */
+/** Calls the API by path, from the root, so that a test can send what the typed client would not. */
 export class ApiClient {
+  readonly typed: MillraceClient;
+
   constructor(
     readonly url: string,
     readonly token?: string,
-  ) {}
+  ) {
+    this.typed = new MillraceClient({ url, token });
+  }
 
   /** Gives any reply, errors included. A string is sent as it is, and any other body as JSON. */
   async request<Body = unknown>(method: string, path: string, body?: unknown): Promise<ApiReply<Body>> {
-    const response = await fetch(this.url + path, {
-      method,
-      headers: {
-        ...(this.token !== undefined && { authorization: `Bearer ${this.token}` }),
-        ...(body !== undefined && { 'content-type': 'application/json' }),
-      },
-      body: typeof body === 'string' ? body : JSON.stringify(body),
-      signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
-    });
+    const { response, text } = await this.typed.transport.exchange(method, path, { body });
     const { status, headers } = response;
-    const text = await response.text();
     const isJson = text !== '' && headers.get('content-type')?.includes('json');
     return { status, headers, body: (isJson ? JSON.parse(text) : text) as Body };
   }

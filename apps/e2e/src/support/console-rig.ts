@@ -1,3 +1,4 @@
+import { MillraceClient } from '@millrace/api-client';
 import { afterAll, beforeAll, expect } from '@jest/globals';
 import { launchBrowser, WatchedPage, type Browser, type Page, type PageOptions } from '@millrace/testing';
 import { Rig, START_TIMEOUT_MS, type RigOptions } from './rig';
@@ -38,7 +39,8 @@ export class ConsoleRig {
           open: async (path, token = adminToken) => {
             // An address that differs only after its # would load nothing.
             if (page.url() !== 'about:blank') await page.goto('about:blank');
-            await page.goto(`${path}#token=${encodeURIComponent(token)}`);
+            const { code } = await new MillraceClient({ url, token }).createSignInCode();
+            await page.goto(`${path}#code=${code}`);
           },
           audit: () => watched.audit(),
           excuse: (pattern) => watched.excuse(pattern),

@@ -3,26 +3,7 @@ import { TOPIC_SIZES } from '@millrace/contracts';
 import { DRY_RUN, LISTENER_STATUS } from '../resources/listener-status';
 import { TOPIC_STATUS } from '../resources/topic-status';
 import { ref } from './operation';
-
-const text = { type: 'string' };
-const time = { ...text, format: 'date-time' };
-const integer = { type: 'integer' };
-
-function object(required: object, optional: object = {}): object {
-  return { type: 'object', properties: { ...required, ...optional }, required: Object.keys(required) };
-}
-
-function list(items: object): object {
-  return { type: 'array', items };
-}
-
-function orNull(schema: object): object {
-  return { anyOf: [schema, { type: 'null' }] };
-}
-
-function row(description: string): object {
-  return { type: ['object', 'null'], additionalProperties: { type: ['string', 'null'] }, description };
-}
+import { integer, list, object, orNull, row, text, time } from './schema-words';
 
 const fault = { detail: text, code: text, fix: text };
 const path = { path: { ...text, description: 'The field at fault, such as topic.table.' } };

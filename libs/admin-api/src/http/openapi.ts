@@ -5,7 +5,9 @@ import { AdminApiModule } from '../admin-api.module';
 import { OPTIONAL_BODIES } from '../input/action-bodies';
 import { FilterTestBody, HeartbeatBody, ListenerBody, SyncBody, TokenBody, TopicBody } from '../input/bodies';
 import { type Schema, withSecretRefs } from '../input/connector-schema';
+import { CONSOLE_BODIES } from '../input/console-bodies';
 import { ANSWER_SCHEMAS } from './answer-schemas';
+import { CONSOLE_SCHEMAS } from './console-schemas';
 
 const DESCRIPTION =
   'Connections, topics, syncs, listeners, jobs and tokens. Beyond what these schemas show, enumerated values and the keys of a ' +
@@ -22,9 +24,18 @@ export function describeApi(app: INestApplication, connectors: Connectors): Open
     .build();
   const document = SwaggerModule.createDocument(app, config, {
     include: [AdminApiModule],
-    extraModels: [SyncBody, ListenerBody, HeartbeatBody, FilterTestBody, TopicBody, TokenBody, ...OPTIONAL_BODIES],
+    extraModels: [
+      SyncBody,
+      ListenerBody,
+      HeartbeatBody,
+      FilterTestBody,
+      TopicBody,
+      TokenBody,
+      ...OPTIONAL_BODIES,
+      ...CONSOLE_BODIES,
+    ],
   });
-  Object.assign(document.components?.schemas ?? {}, connectorSchemas(connectors), ANSWER_SCHEMAS);
+  Object.assign(document.components?.schemas ?? {}, connectorSchemas(connectors), ANSWER_SCHEMAS, CONSOLE_SCHEMAS);
   return document;
 }
 

@@ -11,8 +11,8 @@ export function ref(schema: string): { $ref: string } {
 
 interface OperationDescription {
   readonly summary: string;
-  /** The least that may call it. */
-  readonly role: Role;
+  /** The least that may call it. Null for the one route that `requireToken` lets by. */
+  readonly role: Role | null;
   /** The schema of the body. */
   readonly takes?: string;
   /** The schema of the answer. Without one the answer is 204. */
@@ -27,8 +27,8 @@ export function Operation({ summary, role, takes, gives, dryRun, later }: Operat
   const status = later ? 202 : gives ? 200 : 204;
   return applyDecorators(
     HttpCode(status),
-    NeedsRole(role),
-    ApiOperation({ summary, description: `Needs the role ${role}.` }),
+    NeedsRole(role ?? 'viewer'),
+    ApiOperation(role ? { summary, description: `Needs the role ${role}.` } : { summary, security: [] }),
     ApiResponse({ status, description: later ? 'Started.' : 'Done.', schema: gives ? ref(gives) : undefined }),
     ApiResponse({
       status: 'default',

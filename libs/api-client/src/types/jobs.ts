@@ -59,6 +59,8 @@ export type Job<Kind extends keyof Work = keyof Work> = {
     /** What it waits for, or why it failed and how to mend that. */
     readonly message: string | null;
     readonly code: string | null;
+    /** The error in `message`, with its cause and its fix apart. */
+    readonly problem: Problem | null;
     readonly progress: Work[Each]['progress'] | null;
     readonly result: Work[Each]['result'] | null;
     readonly by: string;

@@ -1,5 +1,6 @@
 import { API_CODES } from './api';
 import { CONNECTOR_APP_CODES } from './connector-apps';
+import { CONSOLE_CODES } from './console';
 import { DOCUMENT_CODES } from './documents';
 import { EXPRESSION_CODES } from './expression';
 import { HTTP_CODES } from './http';
@@ -22,6 +23,7 @@ export const ERROR_CODES = {
   ...LOOKUP_CODES,
   ...KAFKA_DESTINATION_CODES,
   ...API_CODES,
+  ...CONSOLE_CODES,
   ...HTTP_CODES,
   ...JOB_CODES,
   ...SERVICE_CODES,

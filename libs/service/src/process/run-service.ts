@@ -48,6 +48,7 @@ async function run<Groups extends SettingGroups>(app: App<Groups>, stopping: Abo
   });
 
   const http = await openHttpServer(service);
+  service.url = http.url;
   logger.info({ url: http.url }, `Listening on ${http.url}`);
   try {
     await app.start(service, settings);

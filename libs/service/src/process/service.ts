@@ -13,6 +13,8 @@ export class Service {
   readonly replicaId: string;
   /** Answers all but the health endpoints, once there is an API. */
   api: RequestListener | null = null;
+  /** Where it listens, once it does. */
+  url = '';
   started = false;
   private readonly checks = new Map<string, ReadinessCheck>();
   private readonly closers: (() => Promise<void>)[] = [];
