@@ -1,7 +1,10 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { messageOf } from '@millrace/contracts';
 import { npmProject, PACKAGE_ROOT, readRequest, workspaceApp, type ConnectorRequest } from '@millrace/generators';
+import type { Context } from './shell/command';
+import { EXIT, type ExitCode } from './shell/exit-codes';
 
 const GENERATORS = 'libs/generators/generators.json';
 
@@ -37,9 +40,17 @@ function generateProject(request: ConnectorRequest): string {
   return resolve(folder);
 }
 
-export function newConnector(given: Parameters<typeof readRequest>[0]): void {
-  const request = readRequest(given);
-  const root = repositoryAround(process.cwd());
-  const folder = root ? generateInRepository(root, request) : generateProject(request);
-  console.log(`Wrote the ${request.kind} ${request.name} in ${folder}. Its README.md says how to test and run it.`);
+export function newConnector({ io, terminal }: Context, given: Parameters<typeof readRequest>[0]): ExitCode {
+  try {
+    const request = readRequest(given);
+    const root = repositoryAround(io.cwd);
+    const folder = root ? generateInRepository(root, request) : generateProject(request);
+    terminal.print(
+      `Wrote the ${request.kind} ${request.name} in ${folder}. Its README.md says how to test and run it.`,
+    );
+    return EXIT.ok;
+  } catch (error) {
+    terminal.note(...messageOf(error).split('\n'));
+    return EXIT.no;
+  }
 }

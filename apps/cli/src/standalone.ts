@@ -18,10 +18,11 @@ import {
   type Service,
 } from '@millrace/service';
 import { loadApp } from './load-apps';
+import type { Context } from './shell/command';
 
 const topology = 'standalone';
 
-export function runStandalone(connectorApps: readonly string[]): Promise<never> {
+export function start(_: Context, { connector: connectorApps = [] }: { connector?: string[] }): Promise<never> {
   return runService({
     name: 'millrace',
     defaultPort: 8420,

@@ -24,9 +24,9 @@ test('help needs no Nest, and standalone no client of Kafka or Redis', () => {
   const { status, stdout } = spawnSync(join(BUNDLE, 'main.js'), ['--help'], { encoding: 'utf8' });
   expect([status, stdout]).toEqual([0, expect.stringContaining('start')]);
 
-  expect(packagesLoadedBy('cli', 'main.js')).toEqual(['commander']);
+  expect(packagesLoadedBy('cli', 'main.js')).toEqual(['node:module', 'commander']);
 
-  const [chunk] = readFileSync(join(BUNDLE, 'main.js'), 'utf8').match(/standalone-\w+\.js/);
+  const chunk = readdirSync(BUNDLE).find((name) => /^standalone-\w+\.js$/.test(name));
   const standalone = packagesLoadedBy('cli', chunk);
   expect(standalone).toContain('@nestjs/core');
   expect(standalone.filter((name) => /kafka|redis|microservices/.test(name))).toEqual([]);

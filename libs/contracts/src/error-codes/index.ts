@@ -1,4 +1,5 @@
 import { API_CODES } from './api';
+import { CLI_CODES } from './cli';
 import { CONNECTOR_APP_CODES } from './connector-apps';
 import { CONSOLE_CODES } from './console';
 import { DOCUMENT_CODES } from './documents';
@@ -27,6 +28,7 @@ export const ERROR_CODES = {
   ...HTTP_CODES,
   ...JOB_CODES,
   ...SERVICE_CODES,
+  ...CLI_CODES,
   ...CONNECTOR_APP_CODES,
   ...LOCAL_SERVER_CODES,
 };

@@ -1,0 +1,6 @@
+import type { CommandSpec } from './shell/command';
+import { NEW_CONNECTOR } from './specs/new-connector';
+import { START } from './specs/start';
+
+/** In the order of the help. A spec imports nothing but types, so that help is quick. */
+export const COMMANDS: readonly CommandSpec[] = [START, NEW_CONNECTOR];
