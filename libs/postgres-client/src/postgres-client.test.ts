@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, jest, test } from '@jest/globals';
-import { createDatabase, startProxy, testPostgres } from '@millrace/testing';
+import { createDatabase, startProxy, testPostgres, waitFor } from '@millrace/testing';
 import { ByteWriter, FIRST_CELL, cellEnd, readValues, rowOf } from '@millrace/values';
 import fc from 'fast-check';
 import {
@@ -94,6 +94,50 @@ describe('on a server', () => {
     }
     return script;
   }
+
+  describe('a short task', () => {
+    const pidOf = async (task) => (await task.queryOne('select pg_backend_pid() as pid')).pid;
+    const run = (work, options = {}, url = database.url) => Session.with({ url }, options, work);
+
+    test('gets the connection of the one before it, without what that one left there', () =>
+      waitFor('two tasks that follow each other closely', async () => {
+        const pid = await run(
+          async (task) => {
+            await task.query('select pg_advisory_lock(7); create temporary table left_over ()');
+            return pidOf(task);
+          },
+          { settings: { search_path: 'pg_catalog', timezone: 'Asia/Tokyo' } },
+        );
+        const found = await run((task) =>
+          task.queryOne(`select pg_backend_pid() as pid, current_setting('search_path') as path,
+            current_setting('timezone') as zone, to_regclass('left_over') as table,
+            exists (select from pg_locks where locktype = 'advisory' and pid = pg_backend_pid()) as locked`),
+        );
+        expect(found).toEqual({ pid, path: '"$user", public', zone: 'UTC', table: null, locked: false });
+        return true;
+      }));
+
+    test('logs in anew after a failure, an open transaction or an ended connection, and when it asks to', async () => {
+      const pids = [];
+      const note = async (task) => pids.push(await pidOf(task));
+      await expect(run((task) => note(task).then(() => task.query('select 1 / 0')))).rejects.toThrow();
+      await run((task) => note(task).then(() => task.query('begin')));
+      await run(note);
+      await database.query('select pg_terminate_backend($1, 5000)', [pids.at(-1)]);
+      await run(note);
+      await run(note, { fresh: true });
+      expect(new Set(pids).size).toBe(5);
+    });
+
+    test('leaves no connection for long, and none to another login', async () => {
+      const pid = await run(pidOf);
+      const stranger = Object.assign(new URL(database.url), { username: 'nobody_here' }).href;
+      await expect(run(pidOf, {}, stranger)).rejects.toMatchObject({ code: 'LOGIN_REFUSED' });
+      await waitFor('the connection to end', async () => {
+        return (await database.query('select from pg_stat_activity where pid = $1', [pid])).length === 0;
+      });
+    });
+  });
 
   test('any text goes in by COPY and by literal, and comes out the same', async () => {
     const awkward = fc.constantFrom(

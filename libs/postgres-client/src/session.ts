@@ -8,17 +8,27 @@ import { SELF_HOSTED, type Hosting } from './hosting';
 import { pinSettings } from './pinned-settings';
 import { claimSession, guardOf, sharedSessionError } from './pooled-session';
 import type { Script } from './script';
+import { Spares } from './spares';
 import { classify } from './sql-errors';
 
 const DEADLINE_MS = 5 * 60_000;
 const OPENING_DEADLINE_MS = 30_000;
+const REUSE_DEADLINE_MS = 3_000;
 
 export interface SessionOptions extends Partial<ConnectOptions> {
   readonly settings?: Readonly<Record<string, string>>;
 }
 
+export interface TaskOptions extends Pick<SessionOptions, 'signal' | 'settings'> {
+  /** Logs in anew, for a task that must meet the server as it is now. */
+  readonly fresh?: boolean;
+}
+
 /** One connection. Every call has a deadline and fails with a `MillraceError`; aborting the signal closes it. */
 export class Session {
+  private static readonly spares = new Spares<Session>();
+
+  readonly openedAt = performance.now();
   hosting: Hosting = SELF_HOSTED;
   isPooled = false;
   /** Runs ahead of whatever carries users' values. */
@@ -27,7 +37,7 @@ export class Session {
   private constructor(
     private readonly client: pg.Client,
     readonly endpoint: Endpoint,
-    private readonly signal: AbortSignal | undefined,
+    private signal: AbortSignal | undefined,
   ) {
     signal?.addEventListener('abort', this.close);
   }
@@ -53,16 +63,22 @@ export class Session {
     return new Session(await connect(endpoint, { applicationName: 'millrace', ...options }), endpoint, options.signal);
   }
 
+  /** For a short task, which may get the connection that the one before it used, wiped clean. */
   static async with<T>(
     connection: ConnectionAttributes,
-    options: SessionOptions,
+    options: TaskOptions,
     work: (session: Session) => Promise<T>,
   ): Promise<T> {
-    const session = await Session.open(connection, options);
+    const key = JSON.stringify(endpointOf(connection));
+    const spare = options.fresh ? undefined : await Session.spares.take(key)?.reuse(options);
+    const session = spare ?? (await Session.open(connection, options));
     try {
-      return await work(session);
-    } finally {
+      const result = await work(session);
+      await session.putAside(key);
+      return result;
+    } catch (error) {
       session.close();
+      throw error;
     }
   }
 
@@ -128,6 +144,30 @@ export class Session {
   };
 
   private readonly ask: Ask = (sql) => this.query(sql, [], OPENING_DEADLINE_MS);
+
+  private async putAside(key: string): Promise<void> {
+    // Wiping would end the claim on a pooler's session.
+    if (this.isPooled || !(await this.survives('discard all'))) return this.close();
+    this.signal?.removeEventListener('abort', this.close);
+    this.socket.unref();
+    Session.spares.keep(key, this);
+  }
+
+  private async reuse({ signal, settings }: TaskOptions): Promise<Session | undefined> {
+    this.socket.ref();
+    this.signal = signal;
+    signal?.addEventListener('abort', this.close);
+    if (!signal?.aborted && (await this.survives(pinSettings(settings)))) return this;
+    this.close();
+    return undefined;
+  }
+
+  private survives(sql: string): Promise<boolean> {
+    return this.query(sql, [], REUSE_DEADLINE_MS).then(
+      () => true,
+      () => false,
+    );
+  }
 
   private async claim(): Promise<void> {
     const visitor = await Session.connect(this.endpoint, { signal: this.signal });

@@ -62,7 +62,7 @@ export function topicCases(fleet: Fleet) {
     await eventually('the workers to leave the destination', async () =>
       expect(
         await scene.target.query(
-          `select from pg_stat_activity where datname = current_database() and application_name like 'millrace%'`,
+          `select from pg_stat_activity where datname = current_database() and application_name like 'millrace\\_%'`,
         ),
       ).toEqual([]),
     );

@@ -70,7 +70,7 @@ export class Listener {
     await eventually('the listener to disconnect', async () =>
       expect(
         await this.ends.target.query(
-          `select pid from pg_stat_activity where datname = current_database() and application_name like 'millrace%'`,
+          `select pid from pg_stat_activity where datname = current_database() and application_name like 'millrace\\_%'`,
         ),
       ).toEqual([]),
     );

@@ -51,7 +51,7 @@ export async function checkConnection(
   try {
     [server, place] = await Session.with(
       connection,
-      {},
+      { fresh: true },
       async (session) => [await readServer(session), showEndpoint(session.endpoint)] as const,
     );
   } catch (error) {

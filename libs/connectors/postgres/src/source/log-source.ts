@@ -63,7 +63,7 @@ export class LogSource implements Source {
 
   static async open(context: CaptureContext): Promise<LogSource> {
     const { signal, settings } = sourceSessionOptions(context.signal);
-    return Session.with(context.connection, { signal, settings }, async (catalog) => {
+    return Session.with(context.connection, { signal, settings, fresh: true }, async (catalog) => {
       const server = await readServer(catalog);
       for (const { require } of sourceRequirements(context.connection)) require(server);
       // Its signal covers the start alone: after a stop, the stream still has the last acknowledgement to send.
