@@ -22,7 +22,9 @@ import type { Context } from './shell/command';
 
 const topology = 'standalone';
 
-export function start(_: Context, { connector: connectorApps = [] }: { connector?: string[] }): Promise<never> {
+export async function start(context: Context, given: { connector?: string[]; file?: string[] }): Promise<never> {
+  const { connector: connectorApps = [], file } = given;
+  const applyFiles = file && (await (await import('./config/at-start')).filesToApply(context, file));
   return runService({
     name: 'millrace',
     defaultPort: 8420,
@@ -38,16 +40,19 @@ export function start(_: Context, { connector: connectorApps = [] }: { connector
       const store = await openStore(service, { databaseUrl, databaseTls: standalone.databaseTls, secretKey });
       const appTypes = await serveApps(service, store, connectors, apps);
       const { namespace, defaultTopicPartitions } = service.settings;
+      const workerThreads = worker.threads;
+      const api = {
+        store,
+        connectors,
+        topology,
+        adminToken,
+        namespace,
+        defaultTopicPartitions,
+        workerThreads,
+      } as const;
+      await applyFiles?.(api, service.logger);
       const modules = [
-        AdminApiModule.register({
-          store,
-          connectors,
-          topology,
-          adminToken,
-          namespace,
-          defaultTopicPartitions,
-          workerThreads: worker.threads,
-        }),
+        AdminApiModule.register(api),
         JobsModule.register({ topology, connectors }),
         PumpsModule.register({
           topology,

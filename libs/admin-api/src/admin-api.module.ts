@@ -1,6 +1,7 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { ActionsController } from './http/actions.controller';
 import { ChangesController } from './http/changes.controller';
+import { ConfigController } from './http/config.controller';
 import { ConnectionsController } from './http/connections.controller';
 import { ConnectorsController } from './http/connectors.controller';
 import { DeadLettersController } from './http/dead-letters.controller';
@@ -38,6 +39,7 @@ import { Topics } from './resources/topics';
     WorkersController,
     TokensController,
     ChangesController,
+    ConfigController,
     SessionsController,
   ],
 })

@@ -1,3 +1,6 @@
 export { AdminApiModule } from './admin-api.module';
+export { applyAtStart } from './config/apply-at-start';
+export { configSchemaOf } from './config/config-schema';
+export { Refusal } from './input/faults';
 export { mountAdminApi } from './mount-admin-api';
 export type { AdminApiSettings, LiveThread, LiveWorker } from './options';

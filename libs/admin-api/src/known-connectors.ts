@@ -122,7 +122,7 @@ export class KnownConnectors {
   private consult<Result>(call: AppCall): Result | undefined {
     if (!this.findings) return undefined;
     const { result, problem } = this.ask<Result>(this.findings, call) ?? {};
-    if (!this.findings.complete) throw new Unanswered();
+    if (this.findings.isOpen(['app', call])) throw new Unanswered();
     if (problem) throw MillraceError.from(problem);
     return result;
   }

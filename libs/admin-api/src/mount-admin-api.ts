@@ -2,7 +2,7 @@ import type { NestExpressApplication } from '@nestjs/platform-express';
 import { SwaggerModule } from '@nestjs/swagger';
 import type { RequestHandler } from 'express';
 import { requireToken } from './http/bearer-token';
-import { MAX_BODY_BYTES } from './http/json-body';
+import { MAX_BODY_BYTES, MAX_CONFIG_BYTES, takesWholeConfig } from './http/json-body';
 import { describeApi } from './http/openapi';
 import { ProblemFilter } from './http/problem.filter';
 import { RoleGuard } from './http/role.guard';
@@ -26,7 +26,8 @@ export function mountAdminApi(app: NestExpressApplication): void {
   serveConsole(app, options.consoleDir ?? BUILT_CONSOLE);
   app.useGlobalGuards(new RoleGuard());
   // Whatever the content type says: plain `curl -d` calls its body a form.
-  app.useBodyParser('raw', { type: () => true, limit: MAX_BODY_BYTES });
+  app.useBodyParser('raw', { type: takesWholeConfig, limit: MAX_CONFIG_BYTES });
+  app.useBodyParser('raw', { type: (request) => !takesWholeConfig(request), limit: MAX_BODY_BYTES });
   app.useGlobalFilters(new ProblemFilter());
   // The document needs no token, so it has the built-in types alone.
   const { connectors } = options;

@@ -309,7 +309,7 @@ describe('tokens', () => {
       if (/tokens|later/.test(path)) return 'admin';
       if (/\/(tail|tables)$/.test(path)) return method === 'get' ? 'operator' : 'admin';
       if (method === 'get' || /session|sign-in/.test(path)) return 'viewer';
-      return /listeners|syncs|check|filters|jobs|preview/.test(path) ? 'operator' : 'admin';
+      return /listeners|syncs|check|filters|jobs|preview|config/.test(path) ? 'operator' : 'admin';
     };
     const { paths } = await api.get('/openapi.json');
     expect(Object.keys(paths)).toContain('/v1/tokens/{name}');

@@ -8,13 +8,14 @@ export class WithVariables {
 
 export const variable = (name: string): WithVariables => new WithVariables(`\${${name}}`);
 
-function asWritten(value: unknown): unknown {
+/** The value as a file must have it. */
+export function toJson(value: unknown): unknown {
   if (value instanceof WithVariables) return value.text;
   if (typeof value === 'string') return escapeVariables(value);
-  if (Array.isArray(value)) return value.map(asWritten);
+  if (Array.isArray(value)) return value.map(toJson);
   if (typeof value !== 'object' || value === null) return value;
   const entries = Object.entries(value).filter(([, inner]) => inner !== undefined);
-  return new Map(entries.map(([key, inner]) => [escapeVariables(key), asWritten(inner)]));
+  return Object.fromEntries(entries.map(([key, inner]) => [escapeVariables(key), toJson(inner)]));
 }
 
 /** YAML that reads back as the same config. Each of `header` becomes a line of comment. */
@@ -23,7 +24,7 @@ export function toYaml(config: object, { header = [] }: { readonly header?: read
   const maps = Object.entries(config).filter(([, entries]) => entries !== undefined);
   // Tools that still read YAML 1.1 would take `no` for false.
   const texts = maps.map(([key, entries]) =>
-    stringify({ [key]: asWritten(entries) }, { compat: 'yaml-1.1', lineWidth: 0, aliasDuplicateObjects: false }),
+    stringify({ [key]: toJson(entries) }, { compat: 'yaml-1.1', lineWidth: 0, aliasDuplicateObjects: false }),
   );
   return [comment, ...texts].filter(Boolean).join('\n');
 }

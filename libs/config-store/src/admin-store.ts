@@ -50,6 +50,11 @@ export class AdminStore {
     return this.writer.change(edit, author);
   }
 
+  /** With its secrets. */
+  catalog(): Promise<Catalog> {
+    return this.writer.read();
+  }
+
   changes(page: ChangesPage): Promise<LoggedChange[]> {
     return readChanges(this.database, page);
   }

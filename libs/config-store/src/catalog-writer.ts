@@ -1,6 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
-import type { EntityManager, EntitySchema } from 'typeorm';
-import type { Catalog } from './catalog';
+import { type EntityManager, type EntitySchema, In } from 'typeorm';
+import { type Catalog, haveSameContent } from './catalog';
 import { logChanges } from './change-log';
 import type { Cipher } from '@millrace/values';
 import type { Database } from './database';
@@ -11,6 +10,8 @@ import { findSealedSyncs, sealSync, unsealSync } from './sync-secrets';
 
 /** Gives the catalog as it should be. It runs under the store's lock, so it cannot wait for anything. */
 export type Edit = (catalog: Catalog) => Catalog;
+
+const ROWS_AT_ONCE = 100;
 
 interface Difference<Row> {
   readonly changed: readonly Row[];
@@ -37,6 +38,10 @@ export class CatalogWriter {
       return true;
     });
     return catalog;
+  }
+
+  read(): Promise<Catalog> {
+    return this.database.transaction('REPEATABLE READ', ({ manager }) => this.load(manager));
   }
 
   /** `write` gets the next revision, and says whether it used it. */
@@ -75,25 +80,37 @@ export class CatalogWriter {
     const differences = [connections, topics, syncs, listeners, tokens];
     if (differences.every(({ changed, removed }) => changed.length + removed.length === 0)) return false;
 
-    const upsert = (entity: EntitySchema, key: string, row: object): Promise<unknown> =>
-      manager.upsert(entity, { ...row, revision }, [key]);
+    const upsert = async (entity: EntitySchema, key: string, rows: readonly object[]): Promise<void> => {
+      for (let at = 0; at < rows.length; at += ROWS_AT_ONCE) {
+        const some = rows.slice(at, at + ROWS_AT_ONCE).map((row) => ({ ...row, revision }));
+        await manager.upsert(entity, some, [key]);
+      }
+    };
+    const remove = async (entity: EntitySchema, key: string, values: readonly string[]): Promise<void> => {
+      if (values.length > 0) await manager.delete(entity, { [key]: In(values) });
+    };
     for (const id of connections.removed) {
       await manager.update(ConnectionEntity, { id }, { name: null, deleted: true, revision });
     }
-    for (const { attributes, ...row } of connections.changed) {
-      await upsert(ConnectionEntity, 'id', { ...row, sealed: this.cipher.seal(attributes, row.id), deleted: false });
-    }
+    const sealed = connections.changed.map(({ attributes, ...row }) => {
+      return { ...row, sealed: this.cipher.seal(attributes, row.id), deleted: false };
+    });
+    await upsert(ConnectionEntity, 'id', sealed);
     for (const topic of topics.changed) {
       // Pumps restart on a later revision. A topic's name is nothing to them, and its size is part of its listeners' work.
       const renamed = before.topics.find(({ id, size }) => id === topic.id && size === topic.size);
       await manager.upsert(TopicEntity, { ...topic, revision: renamed?.revision ?? revision }, ['id']);
       if (!renamed) await manager.update(ListenerEntity, { topicId: topic.id, route: 'cluster' }, { revision });
     }
-    for (const id of listeners.removed) await manager.delete(ListenerEntity, { id });
-    for (const sync of syncs.changed) await upsert(SyncEntity, 'name', sealSync(sync, this.cipher));
-    for (const listener of listeners.changed) await upsert(ListenerEntity, 'id', listener);
-    for (const name of syncs.removed) await manager.delete(SyncEntity, { name });
-    for (const id of topics.removed) await manager.delete(TopicEntity, { id });
+    await remove(ListenerEntity, 'id', listeners.removed);
+    await upsert(
+      SyncEntity,
+      'name',
+      syncs.changed.map((sync) => sealSync(sync, this.cipher)),
+    );
+    await upsert(ListenerEntity, 'id', listeners.changed);
+    await remove(SyncEntity, 'name', syncs.removed);
+    await remove(TopicEntity, 'id', topics.removed);
     for (const token of tokens.changed) await manager.upsert(TokenEntity, token, ['name']);
     for (const name of tokens.removed) await manager.delete(TokenEntity, { name });
     if (connections.removed.length > 0) await manager.query(PURGE_CONNECTIONS);
@@ -108,12 +125,8 @@ function difference<Row extends object>(
 ): Difference<Row> {
   const stored = new Map(before.map((row) => [keyOf(row), row]));
   const kept = new Set(after.map(keyOf));
-  const contentOf = (row: Row | undefined): unknown => JSON.parse(JSON.stringify({ ...row, revision: undefined }));
   return {
-    changed: after.filter((row) => {
-      const old = stored.get(keyOf(row));
-      return row !== old && !isDeepStrictEqual(contentOf(row), contentOf(old));
-    }),
+    changed: after.filter((row) => !haveSameContent(row, stored.get(keyOf(row)))),
     removed: [...stored.keys()].filter((key) => !kept.has(key)),
   };
 }

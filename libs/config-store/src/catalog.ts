@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import type {
   ConnectionConfig,
   JsonObject,
@@ -47,6 +48,12 @@ export interface Catalog {
   readonly syncs: readonly StoredSync[];
   readonly listeners: readonly ListenerConfig[];
   readonly tokens: readonly StoredToken[];
+}
+
+/** Whether the store would keep the two rows alike. */
+export function haveSameContent(first: object, second: object | undefined): boolean {
+  const contentOf = (row: object | undefined): unknown => JSON.parse(JSON.stringify({ ...row, revision: undefined }));
+  return first === second || isDeepStrictEqual(contentOf(first), contentOf(second));
 }
 
 export function newId(): string {

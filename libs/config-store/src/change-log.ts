@@ -23,6 +23,8 @@ export interface LoggedChange {
   readonly after: JsonObject | null;
 }
 
+type NewChange = Omit<LoggedChange, 'id' | 'at'>;
+
 interface Entry {
   readonly resource: LoggedChange['resource'];
   readonly name: string;
@@ -58,12 +60,14 @@ function entriesOf(catalog: Catalog): Map<string, Entry> {
 /** Both catalogs are as the store read them, in the transaction of `manager`. */
 export async function logChanges(manager: EntityManager, before: Catalog, after: Catalog, by: string): Promise<void> {
   const [earlier, later] = [entriesOf(before), entriesOf(after)];
+  const changes: NewChange[] = [];
   for (const [key, { resource, name }] of new Map([...earlier, ...later])) {
     const [was, is] = [earlier.get(key), later.get(key)];
     if (isDeepStrictEqual(was?.content, is?.content)) continue;
     const action = was ? (is ? 'update' : 'delete') : 'create';
-    await log(manager, { by, resource, name, action, before: was?.body ?? null, after: is?.body ?? null });
+    changes.push({ by, resource, name, action, before: was?.body ?? null, after: is?.body ?? null });
   }
+  await log(manager, changes);
 }
 
 /** What someone had a listener do. Viewers read the `details`. */
@@ -75,14 +79,18 @@ export interface Deed {
 }
 
 export function logDeed(manager: EntityManager, { by, listener, action, details }: Deed): Promise<void> {
-  return log(manager, { by, resource: 'listener', name: listener, action, before: null, after: details });
+  return log(manager, [{ by, resource: 'listener', name: listener, action, before: null, after: details }]);
 }
 
-async function log(manager: EntityManager, change: Omit<LoggedChange, 'id' | 'at'>): Promise<void> {
-  const { by, resource, name, action, before, after } = change;
+async function log(manager: EntityManager, changes: readonly NewChange[]): Promise<void> {
+  const texts = (['by', 'resource', 'name', 'action'] as const).map((field) => changes.map((change) => change[field]));
+  const bodies = (['before', 'after'] as const).map((field) =>
+    changes.map((change) => change[field] && JSON.stringify(change[field])),
+  );
   await manager.query(
-    'INSERT INTO millrace_store.changes (author, resource, name, action, before, after) VALUES ($1, $2, $3, $4, $5, $6)',
-    [by, resource, name, action, ...[before, after].map((body) => body && JSON.stringify(body))],
+    `INSERT INTO millrace_store.changes (author, resource, name, action, before, after)
+     SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::json[], $6::json[])`,
+    [...texts, ...bodies],
   );
 }
 

@@ -14,6 +14,8 @@ export interface AppOptions {
   readonly onOutput?: (text: string, app: App) => void;
   /** The folder of the built apps, if not `dist/apps`. */
   readonly builtApps?: string;
+  /** For `millrace start`. */
+  readonly args?: readonly string[];
 }
 
 const DRAIN_MS = 45_000;
@@ -37,7 +39,7 @@ export class AppProcess {
   static async launch(
     app: App,
     env: Environment,
-    { onOutput, builtApps = BUILT_APPS }: AppOptions = {},
+    { onOutput, builtApps = BUILT_APPS, args = [] }: AppOptions = {},
     watchdog = new Watchdog(),
   ): Promise<AppProcess> {
     const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('MILLRACE_'));
@@ -48,7 +50,7 @@ export class AppProcess {
     const command: Command = {
       name: app === 'cli' ? 'Millrace' : app,
       file: process.execPath,
-      args: app === 'cli' ? [main, 'start'] : [main],
+      args: app === 'cli' ? [main, 'start', ...args] : [main],
       env: { ...Object.fromEntries(inherited), ...env, MILLRACE_PORT: port },
       onOutput: (text) => onOutput?.(text, app),
     };

@@ -4,3 +4,4 @@ export { Shaper } from './shaper';
 export type { TableShaper } from './table-shaper';
 export { LookupWriter } from './lookups/lookup-writer';
 export type { JoinConfig } from './lookups/record-join';
+export { versionOf } from './version';

@@ -7,16 +7,15 @@ import {
   type TableSelection,
   type TableShape,
 } from '@millrace/contracts';
-import { Cipher, digestOf } from '@millrace/values';
+import { Cipher } from '@millrace/values';
 import { hiddenColumns } from './hidden-columns';
 import type { ShapingConfig } from './shaping-config';
 import { TableShaper } from './table-shaper';
+import { type Version, versionOf } from './version';
 
 export interface ListenerShaping extends Omit<ShapingConfig, 'selection'> {
   readonly selectionOf: (table: TableName) => TableSelection;
 }
-
-type Version = readonly [rows: string, columns: string];
 
 const CURSOR = 'cursor';
 const LOOKED_UP_CHUNK_ROWS = 500;
@@ -39,18 +38,7 @@ export class Shaper implements Needs {
   }
 
   versionOf(table: TableName): Version {
-    const { selectionOf, constants, rules, lookup } = this.config;
-    const { filter, fields, excludeColumns, mask } = selectionOf(table);
-    return [
-      digestOf([filter?.trim() ?? '']),
-      digestOf([
-        [fields?.map(({ column, alias }) => [column, alias]), excludeColumns?.toSorted()],
-        [Object.entries(mask ?? {}).sort(), Object.entries(constants).sort()],
-        rules.mappings?.map((mapping) => Object.entries(mapping).sort()),
-        [rules.mode, rules.key, rules.onNew, rules.onChanged, rules.onDropped],
-        ...(lookup ? [lookup.columns] : []),
-      ]),
-    ];
+    return versionOf(this.config, table);
   }
 
   misfitOf(table: TableShape): MillraceError | undefined {

@@ -2,19 +2,32 @@ import { type JsonObject, MillraceError } from '@millrace/contracts';
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import type { Request } from 'express';
 import { parse as parseExactly } from 'lossless-json';
+import { refuseHazards } from '../input/hazards';
 import { isObject } from '../input/spelling';
 
 export const MAX_BODY_BYTES = 1024 * 1024;
-const MAX_DEPTH = 32;
+export const MAX_CONFIG_BYTES = 16 * MAX_BODY_BYTES;
 
-function readBody(context: ExecutionContext): { text: string; body: JsonObject } {
+export const takesWholeConfig = ({ url = '' }: { url?: string }): boolean => /^\/v1\/config\//i.test(url);
+
+function readUnchecked(context: ExecutionContext): { text: string; body: JsonObject } {
   const bytes = context.switchToHttp().getRequest<Request>().body as Buffer | undefined;
   const text = bytes?.length ? decode(bytes) : '{}';
   const body = parse(text);
   if (!isObject(body)) throw malformed('is not a JSON object');
-  refuseHazards(body, 1);
   return { text, body };
 }
+
+function readBody(context: ExecutionContext): { text: string; body: JsonObject } {
+  const read = readUnchecked(context);
+  refuseHazards(read.body);
+  return read;
+}
+
+/** For a whole config, in which any name will do, and each entry answers for its own hazards. */
+export const ConfigJsonBody = createParamDecorator(
+  (_: unknown, context: ExecutionContext) => readUnchecked(context).body,
+);
 
 /** The request's body as a JSON object. No body reads as an empty one. */
 export const JsonBody = createParamDecorator((_: unknown, context: ExecutionContext) => readBody(context).body);
@@ -42,16 +55,6 @@ function parse(text: string): unknown {
     // The parser's own message quotes the text, and so perhaps a secret.
     const [, position] = / in JSON at position (\d+)/.exec((error as Error).message) ?? [];
     throw malformed(`is not valid JSON${position ? `, from character ${Number(position) + 1}` : ''}`);
-  }
-}
-
-function refuseHazards(value: unknown, depth: number): void {
-  if (typeof value === 'string' && value.includes('\0')) throw malformed('holds a NUL character');
-  if (typeof value !== 'object' || value === null) return;
-  if (depth > MAX_DEPTH) throw malformed(`is nested more than ${MAX_DEPTH} deep`);
-  for (const [key, inner] of Object.entries(value)) {
-    if (key in Object.prototype) throw malformed(`has the reserved key "${key}"`);
-    refuseHazards(inner, depth + 1);
   }
 }
 

@@ -2,11 +2,13 @@ import type { Connectors } from '@millrace/contracts';
 import type { INestApplication } from '@nestjs/common';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import { AdminApiModule } from '../admin-api.module';
+import { ConfigApplyBody, ConfigPlanBody } from '../config/config-request';
 import { OPTIONAL_BODIES } from '../input/action-bodies';
 import { FilterTestBody, HeartbeatBody, ListenerBody, SyncBody, TokenBody, TopicBody } from '../input/bodies';
 import { type Schema, withSecretRefs } from '../input/connector-schema';
 import { CONSOLE_BODIES } from '../input/console-bodies';
 import { ANSWER_SCHEMAS } from './answer-schemas';
+import { CONFIG_SCHEMAS } from './config-schemas';
 import { CONSOLE_SCHEMAS } from './console-schemas';
 
 const DESCRIPTION =
@@ -31,11 +33,19 @@ export function describeApi(app: INestApplication, connectors: Connectors): Open
       FilterTestBody,
       TopicBody,
       TokenBody,
+      ConfigPlanBody,
+      ConfigApplyBody,
       ...OPTIONAL_BODIES,
       ...CONSOLE_BODIES,
     ],
   });
-  Object.assign(document.components?.schemas ?? {}, connectorSchemas(connectors), ANSWER_SCHEMAS, CONSOLE_SCHEMAS);
+  Object.assign(
+    document.components?.schemas ?? {},
+    connectorSchemas(connectors),
+    ANSWER_SCHEMAS,
+    CONFIG_SCHEMAS,
+    CONSOLE_SCHEMAS,
+  );
   return document;
 }
 

@@ -1,9 +1,9 @@
 import { STATUS_CODES } from 'node:http';
 import { type ErrorCode, MillraceError, type Problem } from '@millrace/contracts';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException, Logger } from '@nestjs/common';
-import type { Response } from 'express';
+import type { Request, Response } from 'express';
 import { Refusal } from '../input/faults';
-import { MAX_BODY_BYTES } from './json-body';
+import { MAX_BODY_BYTES, MAX_CONFIG_BYTES, takesWholeConfig } from './json-body';
 
 const UNPROCESSABLE = 422;
 
@@ -15,6 +15,7 @@ const STATUSES: Partial<Record<ErrorCode, number>> = {
   NOT_FOUND: 404,
   IN_USE: 409,
   EDIT_CONFLICT: 409,
+  PLAN_CHANGED: 409,
   LISTENER_STOPPED: 409,
   TOO_MANY_JOBS: 409,
   JOB_ENDED: 409,
@@ -36,7 +37,7 @@ export class ProblemFilter implements ExceptionFilter {
   private readonly logger = new Logger('AdminApi');
 
   catch(thrown: unknown, host: ArgumentsHost): void {
-    const error = thrown instanceof MillraceError ? thrown : this.translate(thrown);
+    const error = thrown instanceof MillraceError ? thrown : this.translate(thrown, host.switchToHttp().getRequest());
     const status = error instanceof Refusal ? UNPROCESSABLE : (STATUSES[error.code] ?? UNPROCESSABLE);
     const errors = (error instanceof Refusal ? error.problems : [error]).map(membersOf);
     host
@@ -48,10 +49,11 @@ export class ProblemFilter implements ExceptionFilter {
   }
 
   /** The framework's own messages quote the request, so none is passed on. */
-  private translate(thrown: unknown): MillraceError {
+  private translate(thrown: unknown, request: Request): MillraceError {
     const status = thrown instanceof HttpException ? thrown.getStatus() : 500;
     if (status === 404) return new MillraceError('NOT_FOUND', 'The API has no such method and path.');
-    if (status === 413) return new MillraceError('BODY_TOO_LARGE', `The body is larger than ${MAX_BODY_BYTES} bytes.`);
+    const limit = takesWholeConfig(request) ? MAX_CONFIG_BYTES : MAX_BODY_BYTES;
+    if (status === 413) return new MillraceError('BODY_TOO_LARGE', `The body is larger than ${limit} bytes.`);
     if (status < 500) {
       return new MillraceError('MALFORMED_REQUEST', "The request's path or the encoding of its body cannot be read.", {
         fix: 'Percent-encode the name in the path (write "%" as %25), and send the body as plain JSON.',

@@ -85,7 +85,7 @@ export function respell(
       else if (additionalProperties) result[key] = value;
       else if (value !== null) faults.addUnknownKey(path, key, [...otherKeys, ...known]);
     } else if (Object.hasOwn(result, key)) {
-      faults.add(pathTo(path, key), 'is given twice, in different spellings', 'Give it once.');
+      faults.addRepeatedKey(pathTo(path, key));
     } else if (value !== null || properties[key]['x-secret']) {
       result[key] = respellValue(properties[key], value, pathTo(path, key), faults);
     }

@@ -12,16 +12,41 @@ interface FieldOptions {
   readonly required?: boolean;
 }
 
+const documentedFields = new WeakMap<object, Map<string, { documented: object; required: boolean }>>();
+
 function field(
   documented: ApiPropertyOptions,
   { required = false }: FieldOptions,
   ...rules: PropertyDecorator[]
 ): PropertyDecorator {
+  const remember: PropertyDecorator = ({ constructor }, key) => {
+    const fields = documentedFields.get(constructor) ?? new Map<string, never>();
+    documentedFields.set(constructor, new Map([...fields, [String(key), { documented, required }]]));
+  };
   return applyDecorators(
+    remember,
     ApiProperty({ ...documented, required } as ApiPropertyOptions),
     ...(required ? [] : [IsOptional()]),
     ...rules,
   );
+}
+
+/** The JSON Schema of a body's own fields. What an `ObjectField` holds is for the caller to describe. */
+export function schemaOf(type: new () => object): {
+  type: 'object';
+  properties: Record<string, object>;
+  required: string[];
+} {
+  const fields = [...(documentedFields.get(type) ?? [])];
+  const properties = fields.map(([key, { documented }]) => {
+    const { allOf: [given] = [], ...own } = documented as { allOf?: object[]; type?: unknown };
+    return [
+      key,
+      given ?? { ...own, type: own.type === String ? 'string' : own.type === Boolean ? 'boolean' : own.type },
+    ] as const;
+  });
+  const required = fields.filter(([, field]) => field.required).map(([key]) => key);
+  return { type: 'object', properties: Object.fromEntries(properties), required };
 }
 
 function readWith(read: (value: Json) => Json): PropertyDecorator {
@@ -70,8 +95,8 @@ export function ObjectField(schema: string, options: FieldOptions = {}): Propert
 }
 
 /** A JSON Schema checks it later. */
-export function SchemaField(schema: object): PropertyDecorator {
-  return field({ allOf: [schema] }, {});
+export function SchemaField(schema: object, options: FieldOptions = {}): PropertyDecorator {
+  return field({ allOf: [schema] }, options);
 }
 
 interface EnvelopeOptions {

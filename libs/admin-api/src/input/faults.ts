@@ -34,6 +34,16 @@ export class Faults {
     this.add(pathTo(parent, quotable(key)), 'is not a known field', suggest(key, known) ?? otherwise);
   }
 
+  addRepeatedKey(path: string): void {
+    this.add(path, 'is given twice, in different spellings', 'Give it once.');
+  }
+
+  /** For a field that names a resource. */
+  addMissing(path: string, kind: string, name: string, known: () => readonly string[]): void {
+    const fix = suggest(name, known()) ?? this.howToCreate(kind);
+    this.add(path, `names the ${kind} "${quotable(name)}", which does not exist`, fix);
+  }
+
   /** Runs a connector's own test of the object at `path`. */
   attempt(path: string, test: () => unknown): void {
     if (this.touch(path)) return;
@@ -47,6 +57,10 @@ export class Faults {
 
   throwIfAny(): void {
     if (this.problems.length > 0) throw new Refusal(this.problems);
+  }
+
+  protected howToCreate(kind: string): string {
+    return `Create it first, with PUT /v1/${kind}s/{name}.`;
   }
 
   private touch(path: string): boolean {

@@ -1,6 +1,7 @@
 import type { Catalog, StoredConnection } from '@millrace/config-store';
 import type { Json } from '@millrace/contracts';
-import { type Faults, listOf, quotable, suggest } from './faults';
+import { type Faults, listOf, suggest } from './faults';
+import { byName } from './row-index';
 import { sameIgnoringCase } from './spelling';
 
 // Each gives what a field refers to, or adds a fault.
@@ -32,12 +33,9 @@ export function findNamed<Row extends { readonly name: string | null }>(
     faults.add(path, given === undefined ? 'is required' : 'must be a string', `Give the name of a ${kind}.`);
     return undefined;
   }
-  const found = rows.find(({ name }) => name === given);
-  if (found) return found;
-  const names = rows.flatMap(({ name }) => name ?? []);
-  const fix = suggest(given, names) ?? `Create it first, with PUT /v1/${kind}s/{name}.`;
-  faults.add(path, `names the ${kind} "${quotable(given)}", which does not exist`, fix);
-  return undefined;
+  const found = byName(rows, given);
+  if (!found) faults.addMissing(path, kind, given, () => rows.flatMap(({ name }) => name ?? []));
+  return found;
 }
 
 export function findConnection(

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '@millrace/contracts';
+import { type Faults, pathTo } from './faults';
 
 // Each reader leaves a value that it cannot read as it is, for validation to refuse.
 
@@ -22,6 +23,17 @@ export function readBoolean(value: Json): Json {
 
 export function readNumber(value: Json): Json {
   return typeof value === 'string' && /^-?\d+(\.\d+)?$/.test(value) ? Number(value) : value;
+}
+
+/** Spells the keys that are `known` as they are there, and leaves the rest. */
+export function respellKeys(object: JsonObject, known: readonly string[], path: string, faults: Faults): JsonObject {
+  const respelled = new Map<string, Json | undefined>();
+  for (const [spelled, value] of Object.entries(object)) {
+    const key = readChoice(spelled, known);
+    if (respelled.has(key)) faults.addRepeatedKey(pathTo(path, key));
+    respelled.set(key, value);
+  }
+  return Object.fromEntries(respelled);
 }
 
 /** Takes one key, in any letter case, out of an object. Null counts as left out. */

@@ -4,12 +4,14 @@ import {
   connectionBody,
   type ConnectionSummary,
   type Selection,
+  type StoredConnection,
   type StoredSync,
 } from '@millrace/config-store';
 import { findConnector, type Check, type JsonObject, problemOf } from '@millrace/contracts';
 import { readConnection } from '../input/connection-input';
 import type { Faults } from '../input/faults';
 import { findType } from '../input/references';
+import { byName } from '../input/row-index';
 import { hasMoved } from '../input/secrets';
 import { takeKey } from '../input/spelling';
 import { connectionsUsedBy, type Named, replacing, Resource } from './resource';
@@ -56,9 +58,14 @@ export class Connections extends Resource<ConnectionSummary> {
   protected readonly bodyOf = connectionBody;
 
   protected withBody(catalog: Catalog, name: string, body: JsonObject, faults: Faults): Catalog {
+    const connection = this.read(catalog, name, body, faults);
+    return { ...catalog, connections: replacing(catalog.connections, byName(catalog.connections, name), connection) };
+  }
+
+  read(catalog: Catalog, name: string, body: JsonObject, faults: Faults): StoredConnection {
     const [typeName, given] = takeKey(takeKey(body, 'name')[1], 'type');
     const type = findType(this.options.connectors.connections, typeName, 'type', faults);
-    const stored = catalog.connections.find((connection) => connection.name === name);
+    const stored = byName(catalog.connections, name);
     if (stored && type && stored.type !== type.type) this.refuseIfInUse(catalog, stored);
     const connection = type && readConnection(type, { name, given, stored, path: '', otherKeys: ['type'] }, faults);
     if (stored && connection && hasMoved(type.schema, connection.attributes, stored.attributes)) {
@@ -73,7 +80,7 @@ export class Connections extends Resource<ConnectionSummary> {
         );
     }
     faults.throwIfAny();
-    return { ...catalog, connections: replacing(catalog.connections, stored, connection) };
+    return connection!;
   }
 
   protected without(catalog: Catalog, connection: ConnectionSummary): Catalog {

@@ -1,12 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Catalog, newId, type StoredConnection } from '@millrace/config-store';
+import { type Catalog, connectionBody, newId, type StoredConnection } from '@millrace/config-store';
 import {
   findConnector,
   DEFAULT_TOPIC,
   type JsonObject,
   type ListenerConfig,
+  type Route,
   type SourceConnector,
   type SourceInput,
+  type Topology,
 } from '@millrace/contracts';
 import { type Caller, requireRole } from '../caller';
 import { HOMES_BEYOND_LISTENER, ListenerBody } from '../input/bodies';
@@ -16,6 +18,7 @@ import { readEnvelope } from '../input/envelope';
 import type { Faults } from '../input/faults';
 import { gatherHeartbeat, readHeartbeat } from '../input/heartbeat-input';
 import { findConnection, findNamed, findType } from '../input/references';
+import { byId, byName } from '../input/row-index';
 import { readConstants, readSelection } from '../input/shaping-input';
 import { takeKey } from '../input/spelling';
 import type { AdminApiOptions } from '../options';
@@ -29,6 +32,8 @@ type Lifecycle = Pick<ListenerConfig, 'status' | 'active' | 'started' | 'problem
 
 const READ_ONLY = ['name', 'dryRun', ...Object.keys(LISTENER_STATUS)];
 
+export const defaultRoute = (topology: Topology): Route => (topology === 'standalone' ? 'direct' : 'cluster');
+
 /** Puts one listener's body into a catalog. */
 export class ListenerInput {
   constructor(
@@ -40,6 +45,16 @@ export class ListenerInput {
   ) {}
 
   read(name: string, given: JsonObject): Catalog {
+    const { catalog, stored } = this;
+    const { listener, connection } = this.readRows(name, given);
+    return {
+      ...catalog,
+      connections: [...catalog.connections.filter(({ id }) => id !== connection.id), connection],
+      listeners: replacing(catalog.listeners, stored, listener),
+    };
+  }
+
+  readRows(name: string, given: JsonObject): { listener: ListenerConfig; connection: StoredConnection } {
     const { options, catalog, stored, faults } = this;
     const body = readEnvelope(ListenerBody, gatherHeartbeat(given), faults, {
       readOnly: READ_ONLY,
@@ -55,7 +70,7 @@ export class ListenerInput {
     const sync = findNamed('sync', catalog.syncs, body.dataSyncConfig, 'dataSyncConfig', faults);
     const topicId = this.readTopicId(body.assignedTopic);
     faults.throwIfAny();
-    if (!topic || !connection || !sync) return catalog;
+    if (!topic || !connection || !sync) throw new Error('A part of the listener is missing, and no fault says so.');
 
     const settings: Settings = {
       name,
@@ -67,17 +82,12 @@ export class ListenerInput {
       topicId,
       ordering: body.ordering ?? null,
       autoOffsetReset: body.autoOffsetReset ?? null,
-      route: body.route ?? (options.topology === 'standalone' ? 'direct' : 'cluster'),
+      route: body.route ?? defaultRoute(options.topology),
       ...heartbeat,
     };
     const origin = stored ?? newOrigin();
     const captureId = source.capture ? (origin.captureId ?? newId()) : null;
-    const listener = { ...origin, captureId, ...settings, ...this.lifecycle(body) };
-    return {
-      ...catalog,
-      connections: [...catalog.connections.filter(({ id }) => id !== connection.id), connection],
-      listeners: replacing(catalog.listeners, stored, listener),
-    };
+    return { listener: { ...origin, captureId, ...settings, ...this.lifecycle(body) }, connection };
   }
 
   private translate(source: SourceConnector, typed: Partial<SourceInput>): Partial<SourceInput> {
@@ -90,6 +100,8 @@ export class ListenerInput {
 
   private readTopicId(name: string | undefined): string | null {
     if (!name || namesDefaultTopic(name)) return null;
+    const known = byName(this.catalog.topics, name);
+    if (known) return known.id;
     const topics = [...this.catalog.topics, { id: null, name: DEFAULT_TOPIC }];
     return findNamed('topic', topics, name, 'assignedTopic', this.faults)?.id ?? null;
   }
@@ -99,9 +111,12 @@ export class ListenerInput {
     const { catalog, faults } = this;
     const path = 'connectionAttributes';
     const [name, inline] = takeKey(attributes, 'connection');
-    const stored = catalog.connections.find(({ id, name }) => name === null && id === this.stored?.connectionId);
+    const current = byId(catalog.connections, this.stored?.connectionId);
+    const stored = current?.name === null ? current : undefined;
     // Compared with what is shown, so that the answer cannot confirm a guess at a secret.
-    const touchesInline = stored ? !isDeepStrictEqual(attributes, stored.visible) : name === undefined;
+    const touchesInline = stored
+      ? !isDeepStrictEqual({ type: stored.type, ...attributes }, connectionBody(stored))
+      : name === undefined;
     if (touchesInline) requireRole(this.caller, 'admin', "Setting or changing a connection's attributes", path);
     if (name !== undefined) {
       if (Object.values(inline).some((value) => value !== null)) {

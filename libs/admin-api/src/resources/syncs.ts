@@ -6,12 +6,15 @@ import { readEnvelope } from '../input/envelope';
 import type { Faults } from '../input/faults';
 import { readLookup } from '../input/lookup-input';
 import { findConnection, findType } from '../input/references';
+import { byName } from '../input/row-index';
 import { asEventRules, readRules } from '../input/shaping-input';
 import { isObject, takeKey } from '../input/spelling';
 import { readSyncPart, type SyncPart } from '../input/sync-part';
 import { replacing, Resource } from './resource';
 
 type Target = Pick<SyncConfig, 'destinationType' | 'connectionId'> & SyncPart;
+
+export const defaultTriggers = (mode: unknown): SyncConfig['triggers'] => (mode === 'enrich' ? 'fire' : 'skip');
 
 export class Syncs extends Resource<SyncConfig> {
   protected readonly kind = 'sync';
@@ -27,10 +30,15 @@ export class Syncs extends Resource<SyncConfig> {
   protected readonly bodyOf = syncBody;
 
   protected withBody(catalog: Catalog, name: string, body: JsonObject, faults: Faults, caller: Caller): Catalog {
+    const stored = byName(catalog.syncs, name);
+    return { ...catalog, syncs: replacing(catalog.syncs, stored, this.read(catalog, name, body, faults, caller)) };
+  }
+
+  read(catalog: Catalog, name: string, body: JsonObject, faults: Faults, caller: Caller): StoredSync {
     const { connectors } = this.options;
-    const stored = catalog.syncs.find((sync) => sync.name === name);
+    const stored = byName(catalog.syncs, name);
     const envelope = readEnvelope(SyncBody, body, faults, { readOnly: ['name'], homes: HOMES_BEYOND_SYNC });
-    const { sweep = false, triggers = envelope.mode === 'enrich' ? 'fire' : 'skip', paused = false } = envelope;
+    const { sweep = false, triggers = defaultTriggers(envelope.mode), paused = false } = envelope;
     const target = envelope.destination && this.readDestination(catalog, envelope.destination, stored, caller, faults);
     if (envelope.lookup !== undefined && !isObject(envelope.lookup)) faults.add('lookup', 'must be an object');
     const asked = isObject(envelope.lookup)
@@ -50,13 +58,12 @@ export class Syncs extends Resource<SyncConfig> {
 
     const { destinationType, connectionId, visible: destination, whole } = target as Target;
     const hasSecrets = [target, asked].some((part) => part?.hasSecrets);
-    const sync: StoredSync = {
+    return {
       ...{ name, destinationType, connectionId, destination, sweep, triggers, rules, paused, revision: 0 },
       lookup: asked?.lookup ?? null,
       hasSecrets,
       ...(hasSecrets && { secrets: { destination: whole, ...(asked && { lookup: asked.whole }) } }),
     };
-    return { ...catalog, syncs: replacing(catalog.syncs, stored, sync) };
   }
 
   protected without(catalog: Catalog, sync: SyncConfig): Catalog {
@@ -74,7 +81,7 @@ export class Syncs extends Resource<SyncConfig> {
     const [typeName, typeless] = takeKey(given, 'type');
     const [connectionName, config] = takeKey(typeless, 'connection');
     const connector = findType(this.options.connectors.destinations, typeName, 'destination.type', faults);
-    const connectionId = catalog.connections.find(({ name }) => name === connectionName)?.id;
+    const connectionId = byName(catalog.connections, connectionName)?.id;
     const stored =
       sync && sync.destinationType === connector?.type
         ? { connectionId: sync.connectionId, config: sync.secrets?.destination ?? sync.destination }

@@ -5,6 +5,7 @@ import { TopicBody } from '../input/bodies';
 import { readEnvelope } from '../input/envelope';
 import { Faults, quotable } from '../input/faults';
 import { mergePatch } from '../input/merge-patch';
+import { byName } from '../input/row-index';
 import { checkName, replacing, Resource } from './resource';
 import { namesDefaultTopic } from './topic-name';
 import { readTopicStatus, TOPIC_STATUS } from './topic-status';
@@ -59,13 +60,16 @@ export class Topics extends Resource<TopicConfig> {
   }
 
   protected withBody(catalog: Catalog, name: string, body: JsonObject, faults: Faults): Catalog {
+    const topic = this.read(catalog, name, body, faults);
+    return { ...catalog, topics: replacing(catalog.topics, this.find(catalog, name), topic) };
+  }
+
+  read({ topics }: Catalog, name: string, body: JsonObject, faults: Faults): TopicConfig {
     refuseDefault(name);
     const hyphenated = typeof body.size === 'string' ? { ...body, size: body.size.replace(' ', '-') } : body;
     const { size } = readEnvelope(TopicBody, hyphenated, faults, { readOnly: READ_ONLY });
     faults.throwIfAny();
-    const stored = this.find(catalog, name);
-    const topic = size && { id: newId(), revision: 0, ...stored, name, size };
-    return { ...catalog, topics: replacing(catalog.topics, stored, topic) };
+    return { id: newId(), revision: 0, ...byName(topics, name), name, size: size! };
   }
 
   protected without(catalog: Catalog, topic: TopicConfig): Catalog {

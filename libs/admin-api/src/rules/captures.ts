@@ -11,27 +11,41 @@ import type { EditedFlow, Flow } from './flow';
 /** Each comparison logs in to two servers, so only the likeliest captures are tried. */
 const MAX_COMPARISONS = 4;
 
+interface Reader {
+  readonly source: StoredConnection;
+  readonly login: readonly string[];
+  /** Equal for two that could share a capture. */
+  readonly terms: string;
+}
+
 /** Decides which listeners share one reading of a database's log. */
 export class Captures {
+  private readonly byConnection = new Map<string, string>();
+  /** One of each capture's connections. */
+  private readonly readers = new Map<string, Reader>();
+
   constructor(
     private readonly options: AdminApiOptions,
     private readonly findings: Findings,
   ) {}
 
   assign(flows: readonly EditedFlow[]): EditedFlow[] {
-    const settled = flows.filter(
-      ({ listener, source, was }) => listener.captureId && was?.listener.captureId && source.id === was.source.id,
-    );
-    const decided = new Map<string, string | null>();
+    const captured = flows.filter(({ listener }) => listener.captureId !== null);
+    const staying = captured.filter(({ source, was }) => was?.listener.captureId && source.id === was.source.id);
+    const isEdited = ({ source, was }: EditedFlow): boolean =>
+      !isDeepStrictEqual(source.attributes, was?.source.attributes);
+    const settled = new Set(staying.filter((flow) => !isEdited(flow)));
+    for (const flow of settled) this.place(flow, flow.listener.captureId!);
+
+    // Of the connections that shared a capture, those that still lead to the same place have the first claim to it.
+    const edited = staying.filter(isEdited);
+    for (const flow of [...edited.filter((each) => this.keepsLogin(each)), ...edited])
+      if (!this.byConnection.has(flow.source.id)) this.place(flow, this.afterEdit(flow));
+    for (const flow of captured) if (!this.byConnection.has(flow.source.id)) this.place(flow, this.toJoin(flow));
+
     return flows.map((flow) => {
-      const { listener, source, was } = flow;
-      if (listener.captureId === null) return flow;
-      const stays = source.id === was?.source.id && was.listener.captureId !== null;
-      if (stays && isDeepStrictEqual(source.attributes, was.source.attributes)) return flow;
-      const captureId =
-        decided.get(source.id) ?? (stays ? this.afterEdit(flow, was.source, settled) : this.toJoin(flow, settled));
-      decided.set(source.id, captureId);
-      return { ...flow, listener: { ...listener, captureId } };
+      if (flow.listener.captureId === null || settled.has(flow)) return flow;
+      return { ...flow, listener: { ...flow.listener, captureId: this.byConnection.get(flow.source.id)! } };
     });
   }
 
@@ -42,37 +56,40 @@ export class Captures {
     return kinship !== undefined && kinship !== 'unrelated';
   }
 
-  private toJoin(flow: Flow, settled: readonly EditedFlow[]): string | null {
-    const { source } = flow;
-    const sibling = settled.find((other) => other.source.id === source.id);
-    if (sibling) return sibling.listener.captureId;
+  private place(flow: Flow, captureId: string): void {
+    this.byConnection.set(flow.source.id, captureId);
+    if (!this.readers.has(captureId)) this.readers.set(captureId, this.readerOf(flow));
+  }
 
-    const login = this.loginOf(source);
-    const likeness = (other: EditedFlow): number =>
-      this.loginOf(other.source).filter((part, index) => isDeepStrictEqual(part, login[index])).length;
-    const ofType = settled.filter((other) => other.source.type === source.type && this.haveEqualTerms(flow, other));
-    const candidates = [...new Map(ofType.map((other) => [other.listener.captureId, other])).values()]
-      .sort((first, second) => likeness(second) - likeness(first))
-      .slice(0, MAX_COMPARISONS);
-    const same = candidates.find((other) => this.compare(source, other.source) === 'same-login');
-    return same?.listener.captureId ?? newId();
+  private toJoin(flow: Flow): string {
+    const { source, login, terms } = this.readerOf(flow);
+    const same = [...this.readers]
+      .filter(([, other]) => other.terms === terms)
+      .map(([id, other]) => ({ id, other, likeness: other.login.filter((part, at) => part === login[at]).length }))
+      .sort((first, second) => second.likeness - first.likeness)
+      .slice(0, MAX_COMPARISONS)
+      .find(({ other }) => this.compare(source, other.source) === 'same-login');
+    return same?.id ?? newId();
   }
 
   /** An edited connection keeps a capture that it shares only while it still logs in to the same place, on the same terms. */
-  private afterEdit(flow: EditedFlow, old: StoredConnection, settled: readonly EditedFlow[]): string | null {
-    const { listener, source } = flow;
-    const sharer = settled.find(
-      (other) => other.listener.captureId === listener.captureId && other.source.id !== source.id,
-    );
-    if (!sharer) return listener.captureId;
-    if (!this.haveEqualTerms(flow, sharer)) return newId();
-    const kinship = this.compare(source, sharer.source);
-    const same = kinship ? kinship === 'same-login' : isDeepStrictEqual(this.loginOf(source), this.loginOf(old));
-    return same ? listener.captureId : newId();
+  private afterEdit(flow: EditedFlow): string {
+    const captureId = flow.listener.captureId!;
+    const sharer = this.readers.get(captureId);
+    if (!sharer) return captureId;
+    if (this.readerOf(flow).terms !== sharer.terms) return newId();
+    const kinship = this.compare(flow.source, sharer.source);
+    return (kinship ? kinship === 'same-login' : this.keepsLogin(flow)) ? captureId : newId();
   }
 
-  private haveEqualTerms(first: Flow, second: Flow): boolean {
-    return isDeepStrictEqual(termsOf(this.options, first), termsOf(this.options, second));
+  private keepsLogin({ source, was }: EditedFlow): boolean {
+    return isDeepStrictEqual(this.loginOf(source), was && this.loginOf(was.source));
+  }
+
+  private readerOf(flow: Flow): Reader {
+    const { source } = flow;
+    const login = this.loginOf(source).map((part) => JSON.stringify(part));
+    return { source, login, terms: JSON.stringify([source.type, termsOf(this.options, flow)]) };
   }
 
   /** Undefined if it cannot be told. */

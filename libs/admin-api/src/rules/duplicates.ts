@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { MillraceError, SELECTION_PROPERTIES, type Connectors } from '@millrace/contracts';
 import { type EditedFlow, type Flow, sharePlace } from './flow';
-import { haveDistinctConstants } from './places';
+import { type Objection, objectionTo } from './objection';
+import { haveDistinctConstants, type Places } from './places';
 
 const readBy = ({ topic }: Flow['listener']): object =>
   Object.fromEntries(Object.entries(topic).filter(([key]) => !(key in SELECTION_PROPERTIES)));
@@ -14,7 +15,11 @@ function readOneSource({ listener: first }: Flow, { listener: second }: Flow): b
 }
 
 /** Two listeners that mirror one table into one table would undo each other's writes. */
-export function refuseDuplicates(flows: readonly EditedFlow[], connectors: Connectors): void {
+export function findDuplicates(
+  flows: readonly EditedFlow[],
+  places: Places<EditedFlow>,
+  connectors: Connectors,
+): Objection[] {
   const clashes = (flow: Flow, other: Flow): boolean =>
     readOneSource(flow, other) &&
     [flow, other].every(({ sync }) => sync.rules.mode === 'mirror') &&
@@ -22,18 +27,21 @@ export function refuseDuplicates(flows: readonly EditedFlow[], connectors: Conne
     flow.destination.id === other.destination.id &&
     sharePlace(connectors, flow, other);
 
-  for (const flow of flows) {
+  const named = new Set<Flow>();
+  // Of two new ones, the later is the duplicate.
+  return flows.toReversed().flatMap((flow) => {
     const { listener, sync, was } = flow;
-    if (listener === was?.listener && sync === was.sync) continue;
-    const twin = flows.find(
-      (other) => other !== flow && clashes(flow, other) && !(was && other.was && clashes(was, other.was)),
+    if ((listener === was?.listener && sync === was.sync) || named.has(flow)) return [];
+    const twin = places
+      .writersNear(flow)
+      .find((other) => other !== flow && clashes(flow, other) && !(was && other.was && clashes(was, other.was)));
+    if (!twin) return [];
+    named.add(twin);
+    const duplicate = new MillraceError(
+      'DUPLICATE_LISTENER',
+      `The listeners "${twin.listener.name}" and "${listener.name}" would copy the same source into the same destination.`,
+      { path: sync === was?.sync || !was ? 'dataSyncConfig' : 'destination' },
     );
-    if (twin) {
-      throw new MillraceError(
-        'DUPLICATE_LISTENER',
-        `The listeners "${twin.listener.name}" and "${listener.name}" would copy the same source into the same destination.`,
-        { path: sync === was?.sync || !was ? 'dataSyncConfig' : 'destination' },
-      );
-    }
-  }
+    return objectionTo(flow, duplicate);
+  });
 }

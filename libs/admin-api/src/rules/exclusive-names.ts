@@ -5,6 +5,7 @@ import { environmentOf, type AdminApiOptions } from '../options';
 import type { Captures } from './captures';
 import type { Findings } from './findings';
 import type { EditedFlow, Flow } from './flow';
+import { type Objection, objectionTo } from './objection';
 
 export function termsOf({ connectors }: AdminApiOptions, { listener, source }: Flow): LogTerms | undefined {
   return findConnector(connectors.sources, listener.sourceType).guard?.termsOf(source.attributes);
@@ -16,9 +17,13 @@ export function checkExclusiveNames(
   captures: Captures,
   options: AdminApiOptions,
   findings: Findings,
-): Problem[] {
+): Objection[] {
   const readerOf = ({ listener }: Flow): string => sharedCaptureOf(listener, options.topology) ?? listener.id;
-  const namesOf = (flow: Flow): readonly string[] => termsOf(options, flow)?.exclusive ?? [];
+  const known = new Map<Flow, readonly string[]>();
+  const namesOf = (flow: Flow): readonly string[] => {
+    if (!known.has(flow)) known.set(flow, termsOf(options, flow)?.exclusive ?? []);
+    return known.get(flow)!;
+  };
   const sharedName = (flow: Flow, other: Flow): string | undefined =>
     namesOf(flow).find((name) => namesOf(other).includes(name));
   const naming = flows.filter((flow) => namesOf(flow).length > 0);
@@ -38,7 +43,7 @@ export function checkExclusiveNames(
       const cause = `The listeners "${listener.name}" and "${rival.listener.name}" would both need ${sharedName(flow, rival)}, which can serve only one reader.`;
       const fix =
         'List all the tables in one listener, or use a connection with other names. On the cluster route, the listeners of one connection are one reader.';
-      return problemOf(new MillraceError('INVALID_CONFIG', cause, { fix, path: 'connectionAttributes' }));
+      return objectionTo(flow, new MillraceError('INVALID_CONFIG', cause, { fix, path: 'connectionAttributes' }));
     }
     // Once a reader has started, only its pump can tell its own slot from another's.
     const hasBegun = flows.some(
@@ -47,7 +52,8 @@ export function checkExclusiveNames(
         sharedName(flow, other.was) &&
         (other === flow || readerOf(other) === readerOf(flow)),
     );
-    return hasBegun || listener.status !== 'Enabled' ? [] : (takenBySomeoneElse(flow, options, findings) ?? []);
+    const taken = !hasBegun && listener.status === 'Enabled' && takenBySomeoneElse(flow, options, findings);
+    return taken ? objectionTo(flow, taken) : [];
   });
 }
 

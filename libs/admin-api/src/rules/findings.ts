@@ -1,7 +1,6 @@
-import { setTimeout } from 'node:timers/promises';
-
 const ASKED_AT_ONCE = 4;
-const DEADLINE_MS = 20_000;
+const SILENCE_MS = 20_000;
+const DEADLINE_MS = 180_000;
 
 /**
  * What the live servers have said during one request. The rules run under the store's lock and cannot wait, so they
@@ -22,23 +21,30 @@ export class Findings {
     return this.answers.get(key) as Answer | undefined;
   }
 
+  isOpen(question: readonly unknown[]): boolean {
+    return this.open.has(JSON.stringify(question));
+  }
+
+  /** Gives up on the rest once no answer has come for a while, or after some minutes. */
   async answerAll(): Promise<void> {
     const questions = [...this.open];
     this.open.clear();
     for (const [key] of questions) this.answers.set(key, undefined);
 
+    let giveUp!: () => void;
+    const givenUp = new Promise<void>((resolve) => (giveUp = resolve));
+    const [silence, deadline] = [SILENCE_MS, DEADLINE_MS].map((ms) => setTimeout(giveUp, ms));
     const answerInTurn = async (): Promise<void> => {
-      for (let next = questions.shift(); next; next = questions.shift()) this.answers.set(next[0], await next[1]());
+      for (let next = questions.shift(); next; next = questions.shift()) {
+        this.answers.set(next[0], await next[1]());
+        silence.refresh();
+      }
     };
-    const finished = new AbortController();
     try {
-      await Promise.race([
-        Promise.all(Array.from({ length: ASKED_AT_ONCE }, answerInTurn)),
-        setTimeout(DEADLINE_MS, undefined, { signal: finished.signal }),
-      ]);
+      await Promise.race([Promise.all(Array.from({ length: ASKED_AT_ONCE }, answerInTurn)), givenUp]);
     } finally {
       questions.length = 0;
-      finished.abort();
+      for (const timer of [silence, deadline]) clearTimeout(timer);
     }
   }
 }

@@ -1,31 +1,37 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '@millrace/config-store';
-import { findConnector, isOutage, type Problem, problemsOf, type SyncConfig } from '@millrace/contracts';
+import { findConnector, type SyncConfig } from '@millrace/contracts';
 import { checkListener } from '@millrace/runtime';
 import { problemUnder } from '../input/faults';
 import { environmentOf, type AdminApiOptions } from '../options';
 import type { Findings } from './findings';
 import { type EditedFlow } from './flow';
+import { type Objection, objectionTo } from './objection';
 import { Places } from './places';
+import type { ServerVisits } from './server-visits';
 
-/** Has each new or edited connection validated by its type, which must see its secrets to do so. */
+/** Has each new or edited connection validated by its type, which must see its secrets to do so. By id. */
 export function checkConnections(
   before: Catalog,
   after: Catalog,
   { connectors, store }: AdminApiOptions,
   findings: Findings,
-): Problem[] {
+): Map<string, Objection> {
   const stored = new Map(before.connections.map(({ id, attributes }) => [id, attributes]));
-  return after.connections.flatMap(({ id, name, type, attributes }) => {
-    if (isDeepStrictEqual(attributes, stored.get(id))) return [];
-    const problem = findings.ask(['connection', type, attributes], () =>
+  const readers = new Map(after.listeners.map(({ connectionId, name }) => [connectionId, name]));
+  const objections = new Map<string, Objection>();
+  for (const { id, name, type, attributes } of after.connections) {
+    if (isDeepStrictEqual(attributes, stored.get(id))) continue;
+    const problem = findings.ask(['connection', type, attributes, name === null], () =>
       store.admin
         .readSecretRefs(attributes)
         .then(async (resolved) => void (await findConnector(connectors.connections, type).validate(resolved)))
         .catch((error: unknown) => problemUnder(name === null ? 'connectionAttributes' : '', error)),
     );
-    return problem ?? [];
-  });
+    if (problem)
+      objections.set(id, { ...problem, ...(name === null ? { listener: readers.get(id) } : { connection: name }) });
+  }
+  return objections;
 }
 
 /** Tries each listener that the edit would set to new work against its servers. */
@@ -34,7 +40,8 @@ export function checkFlows(
   places: Places,
   options: AdminApiOptions,
   findings: Findings,
-): Problem[] {
+  visits: ServerVisits,
+): Objection[] {
   const { connectors, store } = options;
   const earlier = new Places(
     flows.flatMap(({ was }) => was ?? []),
@@ -47,7 +54,7 @@ export function checkFlows(
       rivals.length > 0 && was?.listener.status === 'Enabled' && earlier.rivalsOf(was).length < rivals.length;
     if (!needsCheck(flow) && !isJoined) return [];
     const { sourceType, topic, constants, route, topicId, ordering } = listener;
-    const check = async (): Promise<undefined> => {
+    const check = async (): Promise<void> => {
       const sourceConnection = await store.admin.readSecretRefs(source.attributes);
       const destinationConnection = await store.admin.readSecretRefs(destination.attributes);
       await checkListener(environmentOf(options), {
@@ -73,15 +80,15 @@ export function checkFlows(
       settingsOf(sync),
       destination.attributes,
     ];
-    const problems = findings.ask(question, () =>
-      check().catch((error: unknown) => (isOutage(error) ? [] : problemsOf(error))),
-    );
+    const problems = findings.ask(question, () => visits.check(flow, check));
+    if (!problems) visits.unchecked.add(listener.name);
     const throughOther = isJoined || (sync.name === was?.sync.name && sync !== was.sync);
     return (problems ?? [])
       .filter(({ code }) => needsCheck(flow) || code === 'OLD_VALUES_NEEDED')
       .map((problem) =>
         throughOther ? { ...problem, message: `For the listener "${listener.name}": ${problem.message}` } : problem,
-      );
+      )
+      .map((problem) => objectionTo(flow, problem));
   });
 }
 

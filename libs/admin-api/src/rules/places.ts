@@ -10,11 +10,19 @@ import {
 import { addressOf } from '../input/secret-url';
 import { fromUrls, plainAddressesOf } from '../input/secrets';
 import { destinationIdentities, type EditedFlow, type Flow, sourceIdentities } from './flow';
+import { type Objection, objectionTo } from './objection';
 
 export function haveDistinctConstants(first: Constants, second: Constants): boolean {
   return Object.entries(first).some(
     ([name, value]) => Object.hasOwn(second, name) && String(second[name]) !== String(value),
   );
+}
+
+/** Equal for two connections whose addresses name one database. */
+export function databaseOf({ type, attributes }: StoredConnection, connectors: Connectors): string {
+  const { schema } = findConnector(connectors.connections, type);
+  const urls = fromUrls(schema, attributes, (url) => [addressOf(url), url.path]);
+  return JSON.stringify([type, urls, plainAddressesOf(schema, attributes)]);
 }
 
 interface Place extends Identities {
@@ -37,6 +45,11 @@ class PlaceIndex {
   }
 
   overlapping(place: Place): Place[] {
+    return this.near(place).filter((other) => other === place || overlap(place, other));
+  }
+
+  /** Those that overlap it, if excluded tables are not counted. */
+  near(place: Place): Place[] {
     const { database } = place;
     const keys = place.named.flatMap(({ schema, name }) =>
       name === null
@@ -46,39 +59,37 @@ class PlaceIndex {
             [database, schema, null],
           ],
     );
-    return [...new Set(keys.flatMap((parts) => this.filed.get(JSON.stringify(parts)) ?? []))].filter(
-      (other) => other === place || overlap(place, other),
-    );
+    return [...new Set(keys.flatMap((parts) => this.filed.get(JSON.stringify(parts)) ?? []))];
   }
 }
 
 /** Where each listener reads and writes, as far as the URLs show: one server under two names counts as two. */
-export class Places {
+export class Places<Placed extends Flow = Flow> {
   private readonly targets = new Map<Flow, Place>();
   private readonly readers = new PlaceIndex();
   private readonly writers = new PlaceIndex();
   /** Each of these ignores its own writes, and whatever others of them write in answer. */
   private readonly enrichers = new Set<Flow>();
 
-  constructor(flows: readonly Flow[], connectors: Connectors) {
-    const databaseOf = ({ type, attributes }: StoredConnection): string => {
-      const { schema } = findConnector(connectors.connections, type);
-      const urls = fromUrls(schema, attributes, (url) => [addressOf(url), url.path]);
-      return JSON.stringify([type, urls, plainAddressesOf(schema, attributes)]);
-    };
+  constructor(flows: readonly Placed[], connectors: Connectors) {
     for (const flow of flows) {
       const { named, excluded } = sourceIdentities(connectors, flow);
       const to = {
         // Events fill no table, so they have no rivals.
         ...destinationIdentities(connectors, flow, { named: flow.sync.rules.mode === 'events' ? [] : named, excluded }),
         flow,
-        database: databaseOf(flow.destination),
+        database: databaseOf(flow.destination, connectors),
       };
       this.targets.set(flow, to);
-      this.readers.add({ named, excluded, flow, database: databaseOf(flow.source) });
+      this.readers.add({ named, excluded, flow, database: databaseOf(flow.source, connectors) });
       if (flow.sync.rules.mode !== 'enrich') this.writers.add(to);
       else if (findConnector(connectors.sources, flow.listener.sourceType).namesWriters) this.enrichers.add(flow);
     }
+  }
+
+  /** The listeners that may fill one of its tables, itself among them. */
+  writersNear(flow: Placed): Placed[] {
+    return this.writers.near(this.targets.get(flow) as Place).map((place) => place.flow as Placed);
   }
 
   /** The places of the other listeners that fill the same rows of its destination. */
@@ -109,20 +120,16 @@ export class Places {
 }
 
 /** Stale writes would come back for ever, over the application's newer ones. Disabling and deleting always work. */
-export function refuseLoops(flows: readonly EditedFlow[], places: Places): void {
-  for (const flow of flows) {
+export function findLoops(flows: readonly EditedFlow[], places: Places): Objection[] {
+  return flows.flatMap((flow) => {
     const { listener, sync, source, destination, was } = flow;
     const isEdited =
       listener !== was?.listener || sync !== was.sync || source !== was.source || destination !== was.destination;
     const loop = isEdited && listener.status === 'Enabled' ? places.loopThrough(flow) : undefined;
-    if (!loop?.every((other) => other.listener.status === 'Enabled')) continue;
+    if (!loop?.every((other) => other.listener.status === 'Enabled')) return [];
     const names = loop.map((other) => `"${other.listener.name}"`).join(' and ');
-    throw new MillraceError(
-      'SYNC_FEEDS_ITSELF',
-      `What the listener "${listener.name}" writes would come back to its own table, through ${names}.`,
-      {
-        fix: 'Sync a table in one direction only.',
-      },
-    );
-  }
+    const message = `What the listener "${listener.name}" writes would come back to its own table, through ${names}.`;
+    const fix = 'Sync a table in one direction only.';
+    return objectionTo(flow, new MillraceError('SYNC_FEEDS_ITSELF', message, { fix }));
+  });
 }

@@ -1,5 +1,6 @@
 import { API_CODES } from './api';
 import { CLI_CODES } from './cli';
+import { CONFIG_FILE_CODES } from './config-files';
 import { CONNECTOR_APP_CODES } from './connector-apps';
 import { CONSOLE_CODES } from './console';
 import { DOCUMENT_CODES } from './documents';
@@ -29,6 +30,7 @@ export const ERROR_CODES = {
   ...JOB_CODES,
   ...SERVICE_CODES,
   ...CLI_CODES,
+  ...CONFIG_FILE_CODES,
   ...CONNECTOR_APP_CODES,
   ...LOCAL_SERVER_CODES,
 };
