@@ -49,11 +49,11 @@ export function useRead<Data>(queryKey: QueryKey, read: Read<Data>, enabled = tr
 }
 
 /** Reads again every few seconds while the page is seen, and after each write. */
-export function useLive<Data>(queryKey: QueryKey, read: Read<Data>, everyMs = LIVE_EVERY_MS): UseQueryResult<Data> {
+export function useLive<Data>(queryKey: QueryKey, read: Read<Data>, everyMs: number | ((data: Data | undefined) => number) = LIVE_EVERY_MS): UseQueryResult<Data> {
   return useQuery({
     queryKey,
     queryFn: ({ signal }) => read({ signal, timeoutMs: LIVE_TIMEOUT_MS }),
-    refetchInterval: everyMs,
+    refetchInterval: ({ state }) => (typeof everyMs === 'number' ? everyMs : everyMs(state.data)),
     refetchOnWindowFocus: true,
     meta: { live: true },
   });
@@ -64,12 +64,14 @@ export function usePages<Item>(
   queryKey: QueryKey,
   read: (page: PageQuery, options: CallOptions) => Promise<Page<Item>>,
   limit: number,
+  everyMs?: number,
 ): UseInfiniteQueryResult<Item[]> {
   return useInfiniteQuery({
     queryKey,
     queryFn: ({ pageParam, signal }) => read({ cursor: pageParam, limit }, { signal }),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: ({ next }) => next,
+    refetchInterval: everyMs,
     select: ({ pages }) => pages.flatMap(({ items }) => items),
     refetchOnWindowFocus: true,
     meta: { live: true },

@@ -1,0 +1,57 @@
+import type { DeadLetter } from '@millrace/api-client';
+import type { ReactNode } from 'react';
+import { useMay } from '../api/session';
+import { OpBadge, RowTable } from '../rows/change-row';
+import { Disclosure } from '../ui/disclosure';
+import { formatBytes } from '../ui/format';
+import { Notice } from '../ui/notice';
+import { Time } from '../ui/time';
+
+function LetterRow({ letter: { op, row, before, bytes } }: { letter: DeadLetter }): ReactNode {
+  if (!useMay('operator')) return <p className="muted">The row and the reason are shown to operators and admins.</p>;
+  if (!row && op !== 'truncate')
+    return <p className="muted">At {formatBytes(bytes)}, the row is too large for this page. It can still be replayed.</p>;
+  const columns = Object.keys({ ...row, ...before });
+  return <RowTable op={op} change={op === 'delete' ? { columns, before: row, after: null } : { columns, before, after: row }} />;
+}
+
+interface Props {
+  readonly letter: DeadLetter;
+  readonly startsOpen: boolean;
+  readonly isChosen: boolean;
+  readonly onChoose: (isChosen: boolean) => void;
+}
+
+export function DeadLetterItem({ letter, startsOpen, isChosen, onChoose }: Props): ReactNode {
+  const { id, op, table, code, reason, fix, savedAt } = letter;
+  const summary = (
+    <>
+      <OpBadge op={op} />
+      <bdi className="change-table clipped">{table}</bdi>
+      <span className="pair-line clipped">{reason ?? code}</span>
+      <span className="last">
+        <Time at={savedAt} />
+      </span>
+    </>
+  );
+  return (
+    <li className="dead-letter">
+      {useMay('operator') && (
+        <label>
+          <input type="checkbox" checked={isChosen} onChange={({ target }) => onChoose(target.checked)} />
+          <span className="visually-hidden">Choose dead letter {id}</span>
+        </label>
+      )}
+      <Disclosure summary={summary} startsOpen={startsOpen}>
+        {() => (
+          <>
+            <Notice tone="warn" fix={fix}>
+              {reason} <code className="muted small">{code}</code>
+            </Notice>
+            <LetterRow letter={letter} />
+          </>
+        )}
+      </Disclosure>
+    </li>
+  );
+}
