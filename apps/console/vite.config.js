@@ -11,6 +11,8 @@ export default defineConfig({
     // The Content-Security-Policy allows no data: address.
     assetsInlineLimit: 0,
     reportCompressedSize: false,
+    // It would warn of each library's "use client", which means nothing without a server that renders.
+    rolldownOptions: { checks: { moduleLevelDirective: false } },
     license: { fileName: 'licenses.md' },
   },
   server: { proxy: { '/v1': process.env.MILLRACE_URL ?? 'http://127.0.0.1:8420' } },

@@ -49,7 +49,11 @@ export function useRead<Data>(queryKey: QueryKey, read: Read<Data>, enabled = tr
 }
 
 /** Reads again every few seconds while the page is seen, and after each write. */
-export function useLive<Data>(queryKey: QueryKey, read: Read<Data>, everyMs: number | ((data: Data | undefined) => number) = LIVE_EVERY_MS): UseQueryResult<Data> {
+export function useLive<Data>(
+  queryKey: QueryKey,
+  read: Read<Data>,
+  everyMs: number | ((data: Data | undefined) => number) = LIVE_EVERY_MS,
+): UseQueryResult<Data> {
   return useQuery({
     queryKey,
     queryFn: ({ signal }) => read({ signal, timeoutMs: LIVE_TIMEOUT_MS }),
@@ -86,7 +90,7 @@ export function useAction<Input = void>(
   return useMutation({
     mutationFn: write,
     onSuccess: () => announce(done),
-    onError: toastError,
+    onError: (error: Error) => toastError(error),
   });
 }
 

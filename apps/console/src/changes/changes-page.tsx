@@ -16,7 +16,13 @@ import { pairsOfSettings } from './settings';
 import './changes.css';
 
 const TONES: Partial<Record<ConfigChange['action'], Tone>> = { create: 'good', update: 'info', delete: 'bad' };
-const PATHS = { listener: listenerPath, connection: connectionPath, sync: syncPath, topic: () => '/topics', token: () => '/tokens' };
+const PATHS = {
+  listener: listenerPath,
+  connection: connectionPath,
+  sync: syncPath,
+  topic: () => '/topics',
+  token: () => '/tokens',
+};
 const UNSET = 'not set';
 
 function Entry({ change }: { change: ConfigChange }): ReactNode {
@@ -34,9 +40,16 @@ function Entry({ change }: { change: ConfigChange }): ReactNode {
         <Badge tone={TONES[action]}>{action}</Badge>
       </span>
       <span className="change-subject clipped">
-        <span className="muted">{resource}</span> <strong><bdi>{name}</bdi></strong>
+        <span className="muted">{resource}</span>{' '}
+        <strong>
+          <bdi>{name}</bdi>
+        </strong>
       </span>
-      {isSecret ? <span className="pair-line muted">A secret was replaced</span> : <PairLine pairs={changed} absent={UNSET} />}
+      {isSecret ? (
+        <span className="pair-line muted">A secret was replaced</span>
+      ) : (
+        <PairLine pairs={changed} absent={UNSET} />
+      )}
       <span className="last">
         <bdi>{by}</bdi>, <Time at={at} />
       </span>
@@ -62,13 +75,17 @@ function Entry({ change }: { change: ConfigChange }): ReactNode {
 export function ChangesPage(): ReactNode {
   const query = usePages(['changes'], (page, options) => api.changes(page, options), 50, 10_000);
   return (
-    <Page title="Changes" lead="Who changed the config or set a listener to work, newest first. Secrets are never recorded.">
+    <Page
+      title="Changes"
+      lead="Who changed the config or set a listener to work, newest first. Secrets are never recorded."
+    >
       <Loaded query={query}>
         {(changes) => (
           <Card flush>
             {changes.length === 0 ? (
               <EmptyState icon={History} title="Nothing has been changed yet">
-                Each change will show here with its before and after, whether it came from this console, the command line or the API.
+                Each change will show here with its before and after, whether it came from this console, the command
+                line or the API.
               </EmptyState>
             ) : (
               <ul className="lines">

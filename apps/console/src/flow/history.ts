@@ -28,7 +28,7 @@ function sampleOf(listener: Watched, earlier: readonly Counted[], at: number): C
   const base = usable.find((sample) => sample.at >= at - RATE_SPAN_MS) ?? usable.at(-1);
   const rate = base ? ((changes - base.changes) * 1000) / (at - base.at) : null;
   // `lagMs` is of the latest write, which says nothing of a listener that has been idle since.
-  return { at, changes, rate, lagMs: Math.max(behindMs ?? 0, rate ? (lagMs ?? 0) : 0) };
+  return { at, changes, rate, lagMs: Math.max(behindMs || 0, rate ? (lagMs ?? 0) : 0) };
 }
 
 /** The API gives counters and keeps no past, so the charts show what this page has seen. */

@@ -15,7 +15,9 @@ export function BackfillDialog({ listener, onStarted, onClose }: JobDialogProps)
   };
   return (
     <ConfirmDialog title={`Backfill ${listener.name}`} action="Backfill" onConfirm={start} onClose={onClose}>
-      <p>Rows are copied again while changes keep flowing. A mirror then loses the rows that the source no longer has.</p>
+      <p>
+        Rows are copied again while changes keep flowing. A mirror then loses the rows that the source no longer has.
+      </p>
       <TableScope listener={listener} scope={scope} onChange={setScope} />
       {isOneTable && (
         <TextArea

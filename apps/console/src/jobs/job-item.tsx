@@ -36,7 +36,9 @@ function Advance({ job, listener }: Props): ReactNode {
   if (job.kind === 'replay') {
     const { letters, replayed, filteredOut, failedAgain } = job.progress;
     const done = replayed + filteredOut + failedAgain;
-    return <Bar share={done ? done / letters : null}>{`${formatCount(done)} of ${counted(letters, 'dead letter')}`}</Bar>;
+    return (
+      <Bar share={done ? done / letters : null}>{`${formatCount(done)} of ${counted(letters, 'dead letter')}`}</Bar>
+    );
   }
   const { step, tables, tablesDone = 0, rows = 0 } = job.progress;
   const words = `${capitalized(step)}: ${counted(rows, 'row')}, ${formatCount(tablesDone)} of ${counted(tables, 'table')} done`;
@@ -51,7 +53,10 @@ function scopeOf({ request: { tables, keys, letters } }: Job): string {
 
 function Details({ job, listener }: Props): ReactNode {
   const { id, state, problem, message, createdAt, endedAt } = job;
-  const cancel = useAction(() => api.cancelJob(id), 'The job is cancelled. A copy that has begun still runs to its end.');
+  const cancel = useAction(
+    () => api.cancelJob(id),
+    'The job is cancelled. A copy that has begun still runs to its end.',
+  );
   const mayCancel = useMay('operator') && state === 'Running';
   const heldBack = job.kind === 'verify' ? [] : (job.result?.heldBack ?? []);
   return (
@@ -63,7 +68,7 @@ function Details({ job, listener }: Props): ReactNode {
           {problem?.message ?? message}
         </Notice>
       )}
-      {job.kind === 'verify' && job.result && <VerifyReport job={job} result={job.result} />}
+      {job.kind === 'verify' && job.result && <VerifyReport listener={listener} result={job.result} />}
       {heldBack.map((warning) => (
         <Notice key={warning} tone="warn">
           {warning}

@@ -38,7 +38,12 @@ export function JobsTab({ listener }: { listener: Listener }): ReactNode {
             ) : (
               <ul className="lines">
                 {jobs.map((job, index) => (
-                  <JobItem key={job.id} job={job} listener={listener} startsOpen={index === 0 || job.state === 'Running'} />
+                  <JobItem
+                    key={job.id}
+                    job={job}
+                    listener={listener}
+                    startsOpen={index === 0 || job.state === 'Running'}
+                  />
                 ))}
               </ul>
             )}

@@ -29,13 +29,15 @@ export function checkScope(scope: Scope): Scope {
   return scope;
 }
 
-const quoted = ({ schema, name }: SourceTable): string =>
+export const quoted = ({ schema, name }: Pick<SourceTable, 'schema' | 'name'>): string =>
   [schema, name].map((part) => `"${part.replaceAll('"', '""')}"`).join('.');
 
 function Picker(props: { listener: string; chosen: readonly string[]; onChange: (scope: Scope) => void }): ReactNode {
   const { listener, chosen, onChange } = props;
   const [text, setText] = useState('');
-  const query = useRead(['table scope', listener], (options) => allOf((page) => api.listenerTables(listener, page, options)));
+  const query = useRead(['table scope', listener], (options) =>
+    allOf((page) => api.listenerTables(listener, page, options)),
+  );
   const list = (tables: readonly SourceTable[]): ReactNode => {
     const named = tables.map((table) => ({ label: `${table.schema}.${table.name}`, value: quoted(table) }));
     const found = named.filter(({ label }) => label.toLowerCase().includes(text.trim().toLowerCase()));
@@ -43,7 +45,12 @@ function Picker(props: { listener: string; chosen: readonly string[]; onChange: 
       <div className="stack tight">
         {tables.length > 8 && (
           <div className="row apart">
-            <SearchBox label="Search tables" value={text} onChange={setText} onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()} />
+            <SearchBox
+              label="Search tables"
+              value={text}
+              onChange={setText}
+              onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
+            />
             <span className="muted">{formatCount(chosen.length)} ticked</span>
           </div>
         )}
@@ -56,7 +63,9 @@ function Picker(props: { listener: string; chosen: readonly string[]; onChange: 
               onChange={(checked) => onChange(checked ? [...chosen, value] : chosen.filter((other) => other !== value))}
             />
           ))}
-          {found.length > MAX_SHOWN && <p className="muted">Search to find the other {formatCount(found.length - MAX_SHOWN)}.</p>}
+          {found.length > MAX_SHOWN && (
+            <p className="muted">Search to find the other {formatCount(found.length - MAX_SHOWN)}.</p>
+          )}
           {found.length === 0 && <p className="muted">No table matches.</p>}
         </div>
       </div>
@@ -71,7 +80,12 @@ export function TableScope(props: { listener: Listener; scope: Scope; onChange: 
   if (!hasManyTables(listener)) return null;
   return (
     <>
-      <Choices label="Tables" options={SCOPES} value={scope ? 'some' : 'all'} onChange={(value) => onChange(value === 'some' ? [] : undefined)} />
+      <Choices
+        label="Tables"
+        options={SCOPES}
+        value={scope ? 'some' : 'all'}
+        onChange={(value) => onChange(value === 'some' ? [] : undefined)}
+      />
       {scope && <Picker listener={listener.name} chosen={scope} onChange={onChange} />}
     </>
   );

@@ -1,4 +1,4 @@
-import type { Differences, Job, SampleKey, VerifyResult } from '@millrace/api-client';
+import type { Differences, Listener, SampleKey, VerifyResult } from '@millrace/api-client';
 import { Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useMay } from '../api/session';
@@ -53,15 +53,18 @@ function Samples({ differences }: { differences: Differences }): ReactNode {
   const { samples } = differences;
   if (!samples || totalOf(differences) === 0) return null;
   const kinds = VERDICTS.filter((verdict) => differences[verdict] > 0);
-  const facts = kinds.map((kind) => [capitalized(kind), <Keys samples={samples[kind]} count={differences[kind]} />] as const);
+  const facts = kinds.map(
+    (kind) => [capitalized(kind), <Keys samples={samples[kind]} count={differences[kind]} />] as const,
+  );
   return <Facts facts={Object.fromEntries(facts)} />;
 }
 
-export function VerifyReport({ job, result }: { job: Job<'verify'>; result: VerifyResult }): ReactNode {
+export function VerifyReport({ listener, result }: { listener: Listener; result: VerifyResult }): ReactNode {
   const { tables, repair, failed, skipped } = result;
   const [isAsking, setAsking] = useState(false);
   const mayRepair = useMay('operator') && !repair && totalOf(result) > 0;
   const worstFirst = tables.toSorted((a, b) => totalOf(b) - totalOf(a));
+  const differing = tables.filter((table) => totalOf(table) > 0).map(({ table }) => table);
   const unshown = [tables, failed, skipped].reduce((sum, { length }) => sum + Math.max(0, length - MAX_SHOWN), 0);
   return (
     <>
@@ -72,7 +75,12 @@ export function VerifyReport({ job, result }: { job: Job<'verify'>; result: Veri
       ))}
       {tables.length > 0 && (
         <div className="verify-tables">
-          <Table label="Tables compared" columns={COLUMNS} rows={worstFirst.slice(0, MAX_SHOWN)} rowKey={({ table }) => table} />
+          <Table
+            label="Tables compared"
+            columns={COLUMNS}
+            rows={worstFirst.slice(0, MAX_SHOWN)}
+            rowKey={({ table }) => table}
+          />
         </div>
       )}
       {repair && totalOf(repair.remaining) > 0 && (
@@ -94,7 +102,7 @@ export function VerifyReport({ job, result }: { job: Job<'verify'>; result: Veri
           </Button>
         </div>
       )}
-      {isAsking && <RepairDialog job={job} onClose={() => setAsking(false)} />}
+      {isAsking && <RepairDialog listener={listener} tables={differing} onClose={() => setAsking(false)} />}
     </>
   );
 }

@@ -25,8 +25,18 @@ function DeleteDialog({ listener: { name, dataSyncConfig }, onClose }: DialogPro
     toast('The listener is deleted.');
   };
   return (
-    <ConfirmDialog title={`Delete ${name}?`} action="Delete" danger typeToConfirm={name} onConfirm={remove} onClose={onClose}>
-      <p>Its position and its dead letters go with it, as does a replication slot that it alone uses. This cannot be undone.</p>
+    <ConfirmDialog
+      title={`Delete ${name}?`}
+      action="Delete"
+      danger
+      typeToConfirm={name}
+      onConfirm={remove}
+      onClose={onClose}
+    >
+      <p>
+        Its position and its dead letters go with it, as does a replication slot that it alone uses. This cannot be
+        undone.
+      </p>
       <p className="muted">The rows at the destination stay, and so does the sync “{dataSyncConfig}”.</p>
     </ConfirmDialog>
   );

@@ -10,9 +10,16 @@ import { Time } from '../ui/time';
 function LetterRow({ letter: { op, row, before, bytes } }: { letter: DeadLetter }): ReactNode {
   if (!useMay('operator')) return <p className="muted">The row and the reason are shown to operators and admins.</p>;
   if (!row && op !== 'truncate')
-    return <p className="muted">At {formatBytes(bytes)}, the row is too large for this page. It can still be replayed.</p>;
+    return (
+      <p className="muted">At {formatBytes(bytes)}, the row is too large for this page. It can still be replayed.</p>
+    );
   const columns = Object.keys({ ...row, ...before });
-  return <RowTable op={op} change={op === 'delete' ? { columns, before: row, after: null } : { columns, before, after: row }} />;
+  return (
+    <RowTable
+      op={op}
+      change={op === 'delete' ? { columns, before: row, after: null } : { columns, before, after: row }}
+    />
+  );
 }
 
 interface Props {

@@ -62,7 +62,9 @@ export function DeadLettersTab({ listener }: { listener: Listener }): ReactNode 
   const [ticked, setTicked] = useState<readonly string[]>([]);
   const [replayId, setReplayId] = useState<string>();
   const query = usePages(['dead letters', name], (page, options) => api.deadLetters(name, page, options), PAGE_SIZE);
-  const replay = useJobs(name).data?.find(({ id, kind, state }) => id === replayId || (kind === 'replay' && state === 'Running'));
+  const replay = useJobs(name).data?.find(
+    ({ id, kind, state }) => id === replayId || (kind === 'replay' && state === 'Running'),
+  );
 
   // Letters can be large, so they are read again only when they may have changed.
   const { refetch } = query;
@@ -93,7 +95,9 @@ export function DeadLettersTab({ listener }: { listener: Listener }): ReactNode 
               letter={letter}
               startsOpen={index === 0}
               isChosen={chosen.includes(letter.id)}
-              onChoose={(isChosen) => setTicked(isChosen ? [...chosen, letter.id] : chosen.filter((id) => id !== letter.id))}
+              onChoose={(isChosen) =>
+                setTicked(isChosen ? [...chosen, letter.id] : chosen.filter((id) => id !== letter.id))
+              }
             />
           ))}
         </ul>

@@ -58,7 +58,12 @@ function Found({ listener }: { listener: Listener }): ReactNode {
     { href: `${path}/explain`, label: 'Explain' },
   ];
   return (
-    <Page title={name} back={BACK} badge={<StateBadge listener={listener} />} actions={isOperator && <Actions listener={listener} />}>
+    <Page
+      title={name}
+      back={BACK}
+      badge={<StateBadge listener={listener} />}
+      actions={isOperator && <Actions listener={listener} />}
+    >
       <Notices listener={listener} />
       <Tabs label="Listener" tabs={tabs} />
       <TabContent tab={tab} listener={listener} />

@@ -36,7 +36,13 @@ export function Notices({ listener }: { listener: Listener }): ReactNode {
     <>
       {troubles.map(({ kind, message, fix }) =>
         kind === 'failure' ? (
-          <Notice key={kind} tone="bad" title={headlineOf(listener)} fix={fix} actions={<ResumeButton listener={listener} />}>
+          <Notice
+            key={kind}
+            tone="bad"
+            title={headlineOf(listener)}
+            fix={fix}
+            actions={<ResumeButton listener={listener} />}
+          >
             {message} {listener.code && <code className="muted small">{listener.code}</code>}
           </Notice>
         ) : (

@@ -21,13 +21,28 @@ export function ResetDialog({ listener, onClose }: { listener: Listener; onClose
   const start = `It forgets its position. ${autoOffsetReset ? STARTS[autoOffsetReset] : DEFAULT_START}`;
   const ways = [
     { value: 'start', label: 'Start again', hint: start },
-    { value: 'time', label: 'Replay from a time', hint: 'It delivers again each change since then, and copies nothing.' },
+    {
+      value: 'time',
+      label: 'Replay from a time',
+      hint: 'It delivers again each change since then, and copies nothing.',
+    },
   ] as const;
   const reset = (): Promise<void> =>
     api.reset(name, way === 'time' ? { to } : {}).then(() => announce('The listener is reset.'));
   return (
-    <ConfirmDialog title={`Reset ${name}?`} action="Reset" danger typeToConfirm={name} onConfirm={reset} onClose={onClose}>
-      {flow.topic === null ? <p>{start}</p> : <Choices label="How" look="list" options={ways} value={way} onChange={setWay} />}
+    <ConfirmDialog
+      title={`Reset ${name}?`}
+      action="Reset"
+      danger
+      typeToConfirm={name}
+      onConfirm={reset}
+      onClose={onClose}
+    >
+      {flow.topic === null ? (
+        <p>{start}</p>
+      ) : (
+        <Choices label="How" look="list" options={ways} value={way} onChange={setWay} />
+      )}
       {way === 'time' && (
         <TextField
           label="From"

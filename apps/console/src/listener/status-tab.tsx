@@ -36,7 +36,9 @@ function Health({ listener }: { listener: Listener }): ReactNode {
 function Config({ listener }: { listener: Listener }): ReactNode {
   const { name, dataSyncConfig, flow, lanes, topic } = listener;
   const filter = typeof topic.filter === 'string' && topic.filter;
-  const edit = useMay('operator') && <Link href={`${listenerPath(name)}/edit`}>{filter ? 'Edit the filter' : 'Add a filter'}</Link>;
+  const edit = useMay('operator') && (
+    <Link href={`${listenerPath(name)}/edit`}>{filter ? 'Edit the filter' : 'Add a filter'}</Link>
+  );
   const order = lanes?.ordering === 'key' ? 'in order for each row' : 'in commit order';
   const facts = {
     Source: lookOf(flow.source.type).title,
@@ -48,7 +50,9 @@ function Config({ listener }: { listener: Listener }): ReactNode {
       </span>
     ),
     Route: flow.topic === null ? 'Direct' : 'Through Kafka',
-    Lanes: lanes && `${counted(lanes.partitions.length, 'partition')}, ${order}${lanes.cutting ? ', draining for a move' : ''}`,
+    Lanes:
+      lanes &&
+      `${counted(lanes.partitions.length, 'partition')}, ${order}${lanes.cutting ? ', draining for a move' : ''}`,
   };
   return (
     <Card title="Config">

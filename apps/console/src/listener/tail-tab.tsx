@@ -61,7 +61,9 @@ export function TailTab({ listener }: { listener: Listener }): ReactNode {
             </ul>
           )}
           {skipped > 0 && (
-            <p className="lines-end">{counted(skipped, 'change')} came too fast to be shown. That is no loss to the sync.</p>
+            <p className="lines-end">
+              {counted(skipped, 'change')} came too fast to be shown. That is no loss to the sync.
+            </p>
           )}
         </Card>
       </div>

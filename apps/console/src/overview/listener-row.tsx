@@ -44,7 +44,11 @@ export function ListenerRow(troubled: Troubled): ReactNode {
       </div>
       <div className="listener-lag">
         <span className="visually-hidden">Lag: </span>
-        {lagMs > 0 ? formatDuration(lagMs) : <span className="muted">{listener.state === 'Running' ? 'none' : '–'}</span>}
+        {lagMs > 0 ? (
+          formatDuration(lagMs)
+        ) : (
+          <span className="muted">{listener.state === 'Running' ? 'none' : '–'}</span>
+        )}
         {listener.pendingChanges > 0 && lagMs >= 1000 && (
           <div className="muted small">{formatCount(listener.pendingChanges)} waiting</div>
         )}

@@ -32,7 +32,10 @@ function Welcome(): ReactNode {
 }
 
 function Overview({ listeners }: { listeners: readonly Listener[] }): ReactNode {
-  const troubled = useMemo(() => listeners.map((listener) => ({ listener, troubles: troublesOf(listener) })), [listeners]);
+  const troubled = useMemo(
+    () => listeners.map((listener) => ({ listener, troubles: troublesOf(listener) })),
+    [listeners],
+  );
   return (
     <>
       <Attention troubled={troubled} />

@@ -6,7 +6,13 @@ import { Time } from '../ui/time';
 import { PairLine, PairTable } from './pair-table';
 import { pairsOfRow, type RowChange } from './pairs';
 
-const OP_TONES: Record<RowOp, Tone> = { insert: 'good', update: 'info', delete: 'bad', truncate: 'warn', copy: 'neutral' };
+const OP_TONES: Record<RowOp, Tone> = {
+  insert: 'good',
+  update: 'info',
+  delete: 'bad',
+  truncate: 'warn',
+  copy: 'neutral',
+};
 const OLD = { side: 'before', title: 'Old', absent: 'not sent' } as const;
 const NEW = { side: 'after', title: 'New', absent: 'unchanged' } as const;
 

@@ -30,6 +30,13 @@ export function pairsOfRow(change: RowChange): Pair[] {
   return change.columns.map((name) => {
     const [before, after] = [cellOf(change.before, name), cellOf(change.after, name)];
     const isChanged = before !== undefined && after !== undefined && before !== after;
-    return { name, before, after, isChanged, isKey: change.key?.includes(name), isShortened: change.shortened?.includes(name) };
+    return {
+      name,
+      before,
+      after,
+      isChanged,
+      isKey: change.key?.includes(name),
+      isShortened: change.shortened?.includes(name),
+    };
   });
 }

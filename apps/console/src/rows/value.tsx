@@ -11,7 +11,8 @@ const UNSEEN = /([^\P{Cc}\n\t]|[\p{Bidi_Control}\u200b\ufeff])/u;
 const Word = ({ children }: { children: string }): ReactNode => <span className="value-word">{children}</span>;
 
 function spelled(text: string): ReactNode[] {
-  const codeOf = (character: string): string => `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
+  const codeOf = (character: string): string =>
+    `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
   return text.split(UNSEEN).map((part, index) => (index % 2 ? <Word key={index}>{codeOf(part)}</Word> : part));
 }
 

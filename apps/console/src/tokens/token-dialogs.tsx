@@ -16,7 +16,11 @@ export const ROLE_POWERS: Record<Role, string> = {
   admin: 'Also manage connections, topics and tokens',
 };
 
-const ROLES = Object.entries(ROLE_POWERS).map(([role, hint]) => ({ value: role as Role, label: capitalized(role), hint }));
+const ROLES = Object.entries(ROLE_POWERS).map(([role, hint]) => ({
+  value: role as Role,
+  label: capitalized(role),
+  hint,
+}));
 
 interface Props {
   readonly token: Token;
@@ -24,7 +28,11 @@ interface Props {
   readonly onClose: () => void;
 }
 
-export function NewToken({ tokens, onIssued, onClose }: Omit<Props, 'token'> & { tokens: readonly Token[] }): ReactNode {
+export function NewToken({
+  tokens,
+  onIssued,
+  onClose,
+}: Omit<Props, 'token'> & { tokens: readonly Token[] }): ReactNode {
   const [typed, setTyped] = useState('');
   const [role, setRole] = useState<Role>('viewer');
   const create = async (): Promise<void> => {
@@ -37,7 +45,15 @@ export function NewToken({ tokens, onIssued, onClose }: Omit<Props, 'token'> & {
   };
   return (
     <ConfirmDialog title="New token" action="Create" onConfirm={create} onClose={onClose}>
-      <TextField label="Name" hint="Who or what will use it." required pattern=".*[^\s.].*" maxLength={200} value={typed} onChange={setTyped} />
+      <TextField
+        label="Name"
+        hint="Who or what will use it."
+        required
+        pattern=".*[^\s.].*"
+        maxLength={200}
+        value={typed}
+        onChange={setTyped}
+      />
       <Choices label="Role" look="list" options={ROLES} value={role} onChange={setRole} />
     </ConfirmDialog>
   );

@@ -43,7 +43,13 @@ export function TokensPage(): ReactNode {
       cell: (token) => (
         <div className="row">
           {deedsFor(token).map((deed) => (
-            <Button key={deed} small variant="quiet" aria-label={`${deed}: ${token.name}`} onClick={() => ask({ deed, token })}>
+            <Button
+              key={deed}
+              small
+              variant="quiet"
+              aria-label={`${deed}: ${token.name}`}
+              onClick={() => ask({ deed, token })}
+            >
               {deed}
             </Button>
           ))}

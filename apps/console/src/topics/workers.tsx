@@ -9,7 +9,15 @@ import { Card, EmptyState } from '../ui/page';
 import { type Column, Table } from '../ui/table';
 import './workers.css';
 
-function Partitions({ title, tone, partitions }: { title: string; tone: string; partitions: readonly number[] }): ReactNode {
+function Partitions({
+  title,
+  tone,
+  partitions,
+}: {
+  title: string;
+  tone: string;
+  partitions: readonly number[];
+}): ReactNode {
   return (
     <li className="thread" data-tone={tone}>
       <span>{title}</span>

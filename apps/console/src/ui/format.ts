@@ -18,7 +18,8 @@ export const formatCount = (count: number): string => whole.format(count);
 export const formatRate = (rate: number): string => (rate < 10_000 ? rounded(rate) : brief.format(rate));
 
 /** As in `3 rows`. */
-export const counted = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+export const counted = (count: number, noun: string): string =>
+  `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 

@@ -65,6 +65,8 @@ export type ListenerStatus = {
   readonly pendingChanges: number;
   /** Of the latest write, however long ago that was. */
   readonly lagMs: number | null;
+  /** How far the destination is behind now: 0 while idle, and growing while it is stuck or stopped. */
+  readonly behindMs: number;
   readonly lanes: {
     readonly topic: string | null;
     readonly ordering: Ordering;
