@@ -1,1 +1,3 @@
-export {};
+export type { Imported, Omission, Variable } from './draft';
+export { importFiles, type ImportOptions } from './import-files';
+export { ImportRefusal } from './refusal';

@@ -1,0 +1,61 @@
+import type { WithVariables } from '@millrace/config-file';
+import type { Body } from '../draft';
+import type { Settings } from './settings';
+
+export interface Converter {
+  readonly kind: 'json' | 'avro' | 'text' | 'other';
+  readonly schemas: boolean;
+  readonly registry?: Body;
+}
+
+const KINDS = new Map<string, Converter['kind']>([
+  ['jsonconverter', 'json'],
+  ['avroconverter', 'avro'],
+  ['stringconverter', 'text'],
+  ['bytearrayconverter', 'text'],
+  ['binarydataconverter', 'text'],
+]);
+
+/** A URL may hold a login. */
+function registryOf(settings: Settings, prefix: string): Body | undefined {
+  const key = `${prefix}.schema.registry.url`;
+  const url = settings.take(key)?.includes('@') ? settings.secret(key) : settings.text(key);
+  const basicAuthUserInfo = settings.secret(`${prefix}.basic.auth.user.info`);
+  settings.take(`${prefix}.basic.auth.credentials.source`);
+  return url && { url, basicAuthUserInfo };
+}
+
+/** As in Connect, the worker's converter holds unless the connector names one. */
+export function readConverter(connector: Settings, worker: Settings | undefined, of: 'key' | 'value'): Converter {
+  const prefix = `${of}.converter`;
+  const settings = connector.has(prefix) || !worker ? connector : worker;
+  if (!settings.has(prefix)) connector.omit('differs', prefix, "It is the worker's, and is taken to be JSON.");
+  const kind = KINDS.get(settings.take(prefix)?.split('.').at(-1)?.toLowerCase() ?? 'jsonconverter') ?? 'other';
+  if (kind === 'other') connector.omit('blocking', prefix, "Millrace has Connect's JSON, and Confluent's Avro.");
+  const schemas = settings.flag(`${prefix}.schemas.enable`) ?? true;
+  // Millrace always writes the NULL.
+  if (settings.flag(`${prefix}.replace.null.with.default`))
+    settings.omit('differs', `${prefix}.replace.null.with.default`, 'A NULL stays NULL.');
+  return { kind, schemas, registry: kind === 'avro' ? registryOf(settings, prefix) : undefined };
+}
+
+/** Gives the name of the connection to Connect's brokers. */
+export function addBrokers(connector: Settings, worker: Settings | undefined, { registry }: Converter): string {
+  const { draft } = connector;
+  const hasLogin = worker?.take('sasl.jaas.config') !== undefined;
+  const login = (part: string): WithVariables | undefined =>
+    hasLogin ? draft.variable(`kafka ${part}`, `The ${part} in the worker's sasl.jaas.config`) : undefined;
+  const own = ['producer', 'consumer'].map((client) => connector.text(`${client}.override.bootstrap.servers`));
+  return draft.add('connections', 'kafka', {
+    type: 'kafka',
+    bootstrapServers:
+      own.find(Boolean) ??
+      worker?.text('bootstrap.servers') ??
+      draft.variable('kafka brokers', "Kafka Connect's bootstrap.servers"),
+    securityProtocol: worker?.text('security.protocol'),
+    saslMechanism: worker?.text('sasl.mechanism'),
+    saslUsername: login('username'),
+    saslPassword: login('password'),
+    schemaRegistrySettings: registry,
+  });
+}

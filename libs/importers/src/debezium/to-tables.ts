@@ -1,0 +1,79 @@
+import { addBrokers, readConverter } from './kafka';
+import { ANY } from './patterns';
+import { isPattern, sqlNameOf, type Table } from './selection';
+import type { Settings } from './settings';
+import type { Sink } from './sink';
+import { readSkippedOperations, type Source } from './source';
+import type { Transforms } from './transforms';
+
+/** A source's tables that a sink reads, each with its topic. For a whole schema, the topic of any one table. */
+export function tablesFor(source: Source, sink: Sink, { route }: Transforms): [Table, string][] {
+  const topicOf = (name: readonly string[]): string => {
+    const topic = [source.topicPrefix, ...name].join('.');
+    return route?.(topic) ?? topic;
+  };
+  return source.selection.tables.flatMap((table): [Table, string][] => {
+    if (!isPattern(table) || !sink.topics) return sink.reads(topicOf(table.name)) ? [[table, topicOf(table.name)]] : [];
+    // The sink's topics say which of the schema's tables there are.
+    const named = [...source.selection.tables.map(({ name }) => name), ...source.selection.excluded];
+    return sink.topics
+      .map((topic) => [table.name[0], topic.split('.').at(-1) ?? ''])
+      .filter((name) => sink.reads(topicOf(name)) && !named.some((own) => own.join() === name.join()))
+      .map((name) => [{ name }, topicOf(name)]);
+  });
+}
+
+/** A source and its sink become mirrors, with no Kafka between them. */
+export function addMirrors(source: Source, sink: Sink, tables: [Table, string][]): void {
+  const { draft, name } = sink.settings;
+  readSkippedOperations(source.settings);
+  const add = (suffix: string, place: Parameters<Sink['syncOf']>[0], some: Table[]): void => {
+    const excluded = some.some(isPattern) ? source.selection.excluded : [];
+    const dataSyncConfig = draft.add('syncs', name + suffix, sink.syncOf(place));
+    const listener = { ...source.listenerOf({ tables: some, excluded }), dataSyncConfig };
+    draft.addListener(name + suffix, listener, [source.settings.name, name]);
+  };
+  const targets = tables.map(([table, topic]) => {
+    const parts = sink.tableOf(topic, table.name).split('.');
+    return { table, schema: parts.at(-2) ?? 'public', name: parts[parts.length - 1] };
+  });
+  const keepsNames = targets.every((target) => target.name === target.table.name[1]);
+  const schemas = new Set(targets.map(({ schema }) => schema));
+  const all = targets.map(({ table }) => table);
+  if (source.takesMany && keepsNames && targets.every(({ table, schema }) => schema === table.name[0]))
+    add('', {}, all);
+  else if (source.takesMany && keepsNames && schemas.size === 1) add('', { schema: targets[0].schema }, all);
+  else if (targets.some((target) => target.name.includes(ANY))) {
+    const advice = "A whole schema's tables keep their own names. To rename one, give it a listener of its own.";
+    sink.settings.omit('blocking', 'collection.name.format', advice);
+    add('', {}, all);
+  } else {
+    for (const { table, schema, name: own } of targets)
+      add(targets.length > 1 ? `-${table.name[1]}` : '', { table: sqlNameOf([schema, own.toLowerCase()]) }, [table]);
+  }
+}
+
+/** A sink whose source is not among the files goes on reading its topics. */
+export function addTopicReaders(sink: Sink, worker: Settings | undefined): void {
+  const { settings, topics } = sink;
+  const { draft, name } = settings;
+  if (!topics) return settings.omit('blocking', 'topics.regex', 'Give its source too, or name each topic in topics.');
+  const [, value] = [readConverter(settings, worker, 'key'), readConverter(settings, worker, 'value')];
+  const connection = addBrokers(settings, worker, value);
+  settings.omit(
+    'differs',
+    'topics',
+    "Each is read as Debezium's envelope, from its start. For flat rows, change messageFormat.",
+  );
+  for (const topicName of topics) {
+    const own = topics.length > 1 ? `${name}-${topicName}` : name;
+    const table = sink.tableOf(topicName, topicName.split('.').slice(-2));
+    const listener = {
+      eventConnectorType: 'kafka',
+      connectionAttributes: { connection },
+      topic: { topicName, messageFormat: 'debezium' },
+      dataSyncConfig: draft.add('syncs', own, sink.syncOf({ table })),
+    };
+    draft.addListener(own, listener, [name]);
+  }
+}

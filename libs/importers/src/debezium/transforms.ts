@@ -1,0 +1,35 @@
+import type { Settings } from './settings';
+
+/** The transforms of one connector that Millrace has an equal of. */
+export interface Transforms {
+  /** Each is the prefix of that transform's own settings. */
+  readonly unwrap?: string;
+  readonly outbox?: string;
+  readonly route?: (topic: string) => string;
+}
+
+function routerOf(settings: Settings, prefix: string): Transforms['route'] {
+  const [regex = '', replacement = ''] = ['regex', 'replacement'].map((key) => settings.take(prefix + key));
+  try {
+    const whole = new RegExp(`^(?:${regex})$`);
+    return (topic) => topic.replace(whole, replacement.replaceAll('$0', '$$&').replace(/\$\{(\w+)\}/g, '$$<$1>'));
+  } catch {
+    settings.omit('blocking', `${prefix}regex`, 'It cannot be read. Name the topics by MAP_TABLE_ properties.');
+    return undefined;
+  }
+}
+
+/** Whatever this leaves of a transform's settings blocks the import. */
+export function readTransforms(settings: Settings): Transforms {
+  let found: Transforms = {};
+  for (const alias of settings.list('transforms') ?? []) {
+    const prefix = `transforms.${alias}.`;
+    const type = settings.take(`${prefix}type`)?.split('.').at(-1)?.toLowerCase();
+    if (type === 'extractnewrecordstate') found = { ...found, unwrap: prefix };
+    else if (type === 'eventrouter') found = { ...found, outbox: prefix };
+    else if (type === 'regexrouter' && !found.route) found = { ...found, route: routerOf(settings, prefix) };
+    else
+      settings.omit('blocking', `${prefix}type`, "Do this by the listener's filter or fields, or the sync's mappings.");
+  }
+  return found;
+}

@@ -1,0 +1,21 @@
+import { messageOf } from '@millrace/contracts';
+import { isSafeNumber, parse } from 'lossless-json';
+
+export type ParsedJson = { readonly value: unknown } | { readonly line: number; readonly fault: string };
+
+export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
+
+/** A number that would lose digits stays text. The fault quotes nothing, since the text may hold a secret. */
+export function parseJson(text: string): ParsedJson {
+  try {
+    return { value: parse(text, null, (number) => (isSafeNumber(number) ? Number(number) : number)) };
+  } catch (error) {
+    const offset = Number(/at position (\d+)$/.exec(messageOf(error))?.[1] ?? 0);
+    const column = offset - text.lastIndexOf('\n', offset - 1);
+    const what = messageOf(error).startsWith('Duplicate key') ? 'repeats a key' : 'is not valid JSON';
+    return { line: lineAt(text, offset), fault: `${what} at column ${column}` };
+  }
+}
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
