@@ -1,13 +1,15 @@
 import { resolve } from 'node:path';
-import { AdminApiModule, mountAdminApi } from '@millrace/admin-api';
+import { AdminApiModule, installReaderOf, mountAdminApi } from '@millrace/admin-api';
 import { MillraceClient, signInLink } from '@millrace/api-client';
 import { builtInConnectors } from '@millrace/built-in-connectors';
 import { startPostgres } from '@millrace/local-servers';
 import { withApps } from '@millrace/runtime';
 import {
+  exportStatus,
   hostApi,
   JobsModule,
   keptSecret,
+  openDataFolder,
   openStore,
   PumpSettings,
   PumpsModule,
@@ -34,6 +36,7 @@ export async function start(context: Context, given: { connector?: string[]; fil
       const loaded = await Promise.all([...standalone.connectorApps, ...connectorApps].map(loadApp));
       const apps = [...new Set(loaded)];
       const connectors = await withApps(builtInConnectors, apps);
+      if (!standalone.adminToken || !standalone.secretKey || !standalone.databaseUrl) openDataFolder(dataDir);
       const adminToken = standalone.adminToken ?? keptAdminToken(service, resolve(dataDir, 'admin-token'));
       const secretKey = standalone.secretKey ?? keptSecret(resolve(dataDir, 'secret-key'));
       const databaseUrl = standalone.databaseUrl ?? (await startPrivateStore(service, resolve(dataDir, 'store')));
@@ -51,6 +54,7 @@ export async function start(context: Context, given: { connector?: string[]; fil
         workerThreads,
       } as const;
       await applyFiles?.(api, service.logger);
+      exportStatus(service, store.runtime, installReaderOf(api));
       const modules = [
         AdminApiModule.register(api),
         JobsModule.register({ topology, connectors }),

@@ -1,10 +1,11 @@
-import { AdminApiModule, mountAdminApi } from '@millrace/admin-api';
+import { AdminApiModule, installReaderOf, mountAdminApi, type AdminApiSettings } from '@millrace/admin-api';
 import { builtInConnectors as connectors } from '@millrace/built-in-connectors';
 import { KafkaClient } from '@millrace/kafka';
 import { KafkaRoute } from '@millrace/kafka-route';
 import {
   ApiSettings,
   BrokerSettings,
+  exportStatus,
   hostApi,
   loadClusterModules,
   openStore,
@@ -26,21 +27,19 @@ await runService({
     service.onClose(() => Promise.resolve(registry.close()));
     const kafka = new KafkaClient({ ...settings.kafka, clientId: service.name }, service.logger);
     service.onClose(() => Promise.resolve(kafka.close()));
-    const modules = [
-      KafkaModule.register(settings.kafka),
-      ControlModule,
-      AdminApiModule.register({
-        store,
-        connectors,
-        topology: 'cluster',
-        adminToken: settings.api.adminToken,
-        namespace,
-        defaultTopicPartitions,
-        workerThreads: settings.registry.threads,
-        workers: () => registry.workers(),
-        route: new KafkaRoute({ kafka, namespace, storeId: store.runtime.storeId, defaultTopicPartitions }),
-      }),
-    ];
+    const api: AdminApiSettings = {
+      store,
+      connectors,
+      topology: 'cluster',
+      adminToken: settings.api.adminToken,
+      namespace,
+      defaultTopicPartitions,
+      workerThreads: settings.registry.threads,
+      workers: () => registry.workers(),
+      route: new KafkaRoute({ kafka, namespace, storeId: store.runtime.storeId, defaultTopicPartitions }),
+    };
+    const modules = [KafkaModule.register(settings.kafka), ControlModule, AdminApiModule.register(api)];
+    exportStatus(service, store.runtime, installReaderOf(api));
     await hostApi(service, store, modules, mountAdminApi);
   },
 });

@@ -4,3 +4,4 @@ export { configSchemaOf } from './config/config-schema';
 export { Refusal } from './input/faults';
 export { mountAdminApi } from './mount-admin-api';
 export type { AdminApiSettings, LiveThread, LiveWorker } from './options';
+export { installReaderOf } from './read-install';

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import {
+  FORMAT_VERSIONS,
   MillraceError,
   type Checkpoint,
   type Json,
@@ -9,7 +10,6 @@ import {
 } from '@millrace/contracts';
 import type { Keeper } from './keepers/keeper';
 
-const FORMAT = 1;
 const KEY = 'runner';
 
 export interface KeptLease {
@@ -33,7 +33,7 @@ export interface RunnerState {
 
 export function newState(): RunnerState {
   return {
-    format: FORMAT,
+    format: FORMAT_VERSIONS.runner,
     storeId: randomBytes(4).toString('hex'),
     listenerId: randomBytes(6).toString('hex'),
     maskKey: randomBytes(32).toString('base64'),
@@ -45,7 +45,7 @@ export function newState(): RunnerState {
 
 export async function loadState(keeper: Keeper): Promise<RunnerState | null> {
   const state = (await keeper.read(KEY)) as RunnerState | null;
-  if (!state || state.format === FORMAT) return state;
+  if (!state || state.format <= FORMAT_VERSIONS.runner) return state;
   throw new MillraceError(
     'RUNNER_STATE_UNUSABLE',
     "The runner's position is in a format that this release does not know.",

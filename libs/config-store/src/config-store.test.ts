@@ -309,7 +309,7 @@ describe('an open store', () => {
       await expect(first.report({ state: 'Failed' })).rejects.toMatchObject({ code: 'LEASE_LOST' });
       await first.release();
       await first.remove();
-      const report = { status: { state: 'Running' }, specRevision: 1, live: true };
+      const report = { status: { state: 'Running' }, specRevision: 1, live: true, heldUntilMs: expect.any(Number) };
       expect(await store.pumpReports(['pump', 'other'])).toEqual(new Map([['pump', report]]));
     });
 

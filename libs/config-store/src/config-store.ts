@@ -1,4 +1,11 @@
-import { type JobStore, type Logger, messageOf, type PumpReport, type RuntimeStore } from '@millrace/contracts';
+import {
+  type JobStore,
+  type Logger,
+  messageOf,
+  type MillraceError,
+  type PumpReport,
+  type RuntimeStore,
+} from '@millrace/contracts';
 import { AdminStore } from './admin-store';
 import { CatalogWriter } from './catalog-writer';
 import { ConnectorCalls } from './connector-calls';
@@ -74,6 +81,11 @@ export class ConfigStore {
   onChange(callback: () => unknown): () => void {
     this.subscribers.add(callback);
     return () => void this.subscribers.delete(callback);
+  }
+
+  /** Calls back if a newer release migrates the store. Every call fails from then on, and changes nothing. */
+  onTooNew(callback: (error: MillraceError) => void): void {
+    this.runtimePool.onTooNew = this.adminPool.onTooNew = callback;
   }
 
   pumpReports(ids: readonly string[]): Promise<Map<string, PumpReport>> {

@@ -4,8 +4,8 @@ import { tlsVariables, type TlsOptions } from '@millrace/tls';
 import pg from 'pg';
 import { DataSource, type EntityManager, QueryFailedError, type QueryRunner } from 'typeorm';
 import { ENTITIES } from './entities';
-import { AddSessionsAndTails } from './migrations/add-sessions-and-tails';
-import { CreateStore } from './migrations/create-store';
+import { MIGRATIONS } from './migrations';
+import { requireKnownStore, SESSION_NAME } from './store-version';
 
 export interface StoreServer {
   readonly databaseUrl: string;
@@ -16,6 +16,8 @@ const TLS_VARIABLES = tlsVariables('MILLRACE_DATABASE');
 const CONNECT_DEADLINE_MS = 5_000;
 const STATEMENT_DEADLINE_MS = 15_000;
 const POOL_SIZE = 5;
+/** For a migration that could not end our connections, as one under another user cannot. */
+const VERSION_RECHECK_MS = 5_000;
 
 /** SQLSTATEs that waiting will not mend: a refused login, a missing database, a missing privilege. */
 const REFUSALS = /^(28|3D000|42501)/;
@@ -27,8 +29,11 @@ export class Database {
   /** Read when the pool is made. */
   private readonly poolConfig: pg.PoolConfig;
   private opening = true;
+  private readonly versionCheckedAt = new WeakMap<pg.Client, number>();
+  /** Called each time that it refuses to work on a store that a newer release has migrated. */
+  onTooNew: (error: MillraceError) => void = () => undefined;
 
-  constructor({ databaseUrl: url, databaseTls }: StoreServer, logger: Logger) {
+  constructor({ databaseUrl: url, databaseTls }: StoreServer, logger: Logger, migrations = MIGRATIONS) {
     this.endpoint = endpointOf({ url, tls: { ...databaseTls } }, TLS_VARIABLES);
     this.poolConfig = {
       ...clientConfigOf(this.endpoint),
@@ -44,9 +49,9 @@ export class Database {
       driver: pg,
       schema: 'millrace_store',
       entities: ENTITIES,
-      migrations: [CreateStore, AddSessionsAndTails],
+      migrations,
       installExtensions: false,
-      applicationName: 'millrace-store',
+      applicationName: SESSION_NAME,
       poolSize: POOL_SIZE,
       connectTimeoutMS: CONNECT_DEADLINE_MS,
       poolErrorHandler: (error) => logger.debug({ cause: messageOf(error) }, 'An idle connection to the store ended'),
@@ -108,8 +113,10 @@ export class Database {
     let client: pg.Client | undefined;
     try {
       client = (await runner.connect()) as pg.Client;
+      if (!this.opening) await this.checkVersion(runner, client);
       return await work(runner);
     } catch (error) {
+      if (error instanceof MillraceError && error.code === 'STORE_TOO_NEW') this.onTooNew(error);
       if (client && !runner.isReleased && !(error instanceof QueryFailedError)) throw error;
       // The connection may still be waiting for an answer, so it must not be reused. Ending it also rolls back.
       void client?.end();
@@ -117,6 +124,12 @@ export class Database {
     } finally {
       await runner.release();
     }
+  }
+
+  private async checkVersion(runner: QueryRunner, client: pg.Client): Promise<void> {
+    if (performance.now() - (this.versionCheckedAt.get(client) ?? -Infinity) < VERSION_RECHECK_MS) return;
+    await requireKnownStore(runner);
+    this.versionCheckedAt.set(client, performance.now());
   }
 
   /** Keeps the message alone: a failed query carries its parameters. */

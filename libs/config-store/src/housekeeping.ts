@@ -3,7 +3,10 @@ export const PURGE_CONNECTIONS = `
   DELETE FROM millrace_store.connections c
   WHERE deleted AND NOT EXISTS (SELECT FROM millrace_store.leases WHERE c.id = ANY (connection_ids))`;
 
-export const PRUNE_HOLDERS = `DELETE FROM millrace_store.holders WHERE expires_at < now() - interval '1 hour'`;
+/** One that a lease still names tells since when nobody has run that pump. */
+export const PRUNE_HOLDERS = `
+  DELETE FROM millrace_store.holders WHERE expires_at < now() - interval '1 hour'
+    AND NOT EXISTS (SELECT FROM millrace_store.leases WHERE holder_id = holders.id)`;
 
 /** Those whose asker died. */
 export const PRUNE_CALLS = `DELETE FROM millrace_store.connector_calls WHERE asked_at < now() - interval '2 minutes'`;

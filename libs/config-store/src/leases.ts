@@ -1,11 +1,4 @@
-import {
-  type Layout,
-  type Lease,
-  MillraceError,
-  type PumpReport,
-  type PumpSpec,
-  type PumpStatus,
-} from '@millrace/contracts';
+import { type Layout, type Lease, MillraceError, type PumpReport, type PumpSpec } from '@millrace/contracts';
 import type { CatalogWriter } from './catalog-writer';
 import type { Database } from './database';
 import { PURGE_CONNECTIONS } from './housekeeping';
@@ -128,9 +121,11 @@ function leaseOf(
 }
 
 export async function readPumpReports(database: Database, ids: readonly string[]): Promise<Map<string, PumpReport>> {
-  const rows = await database.query<{ id: string; status: PumpStatus | null; revision: string; live: boolean }>(
-    `SELECT id, status, spec_revision AS revision, ${IS_LIVE} AS live FROM millrace_store.leases WHERE id = ANY ($1)`,
+  const rows = await database.query<PumpReport & { id: string }>(
+    `SELECT leases.id, status, spec_revision::float8 AS "specRevision", (expires_at > clock_timestamp()) IS TRUE AS live,
+       floor(extract(epoch FROM expires_at) * 1000)::float8 AS "heldUntilMs"
+     FROM millrace_store.leases LEFT JOIN millrace_store.holders ON holders.id = holder_id WHERE leases.id = ANY ($1)`,
     [ids],
   );
-  return new Map(rows.map(({ id, status, revision, live }) => [id, { status, specRevision: Number(revision), live }]));
+  return new Map(rows.map(({ id, ...report }) => [id, report]));
 }

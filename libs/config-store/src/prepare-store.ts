@@ -4,6 +4,7 @@ import { type EntityManager, MigrationExecutor, type QueryRunner } from 'typeorm
 import { Cipher } from '@millrace/values';
 import type { Database } from './database';
 import { ConnectionEntity, StoreEntity, SyncEntity, type StoreRow } from './entities';
+import { requireKnownMigrations, shutOthersOut } from './store-version';
 import { findSealedSyncs, sealedAs } from './sync-secrets';
 
 export interface Keys {
@@ -48,14 +49,9 @@ async function migrate(runner: QueryRunner): Promise<void> {
   if (!found) await runner.query('CREATE SCHEMA millrace_store');
 
   const executor = new MigrationExecutor(runner.dataSource, runner);
-  const known = new Set(runner.dataSource.migrations.map(({ name }) => name));
-  const unknown = (await executor.getExecutedMigrations()).find(({ name }) => !known.has(name));
-  if (unknown) {
-    throw new MillraceError(
-      'STORE_TOO_NEW',
-      `The store was migrated by a newer release of Millrace: this one does not know ${unknown.name}.`,
-    );
-  }
+  const executed = await executor.getExecutedMigrations();
+  requireKnownMigrations(runner, executed);
+  if (executed.length > 0 && executed.length < runner.dataSource.migrations.length) await shutOthersOut(runner);
   await executor.executePendingMigrations();
 }
 

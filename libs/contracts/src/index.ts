@@ -9,6 +9,7 @@ export * from './error-codes';
 export * from './error-codes/traits';
 export * from './errors';
 export * from './find-connector';
+export * from './formats';
 export * from './guard';
 export * from './identities';
 export * from './jobs';

@@ -59,6 +59,20 @@ export interface CopyProgress {
   readonly tablesDone: number;
 }
 
+/** What a pump has yet to pass on. */
+export interface Backlog {
+  /** The commit of the oldest change that waits or, for a pump that is not reading, when it stopped. */
+  readonly sinceMs: number;
+  /** Of the changes that it holds, by `sizeOf`. */
+  readonly bytes: number;
+}
+
+export interface Stall {
+  readonly message: string;
+  readonly sinceMs: number;
+}
+
+/** Any release may add a field, and must do without one that an earlier release did not write. */
 export interface PumpStatus {
   readonly state: 'Starting' | 'Running' | 'Failed' | 'Held';
   readonly problem?: Problem | null;
@@ -78,9 +92,19 @@ export interface PumpStatus {
   readonly changes?: number;
   /** From the source's commit to the end of the write, for the latest delivery. */
   readonly lagMs?: number;
+  /** The mean, by `sizeOf`. */
+  readonly bytesPerChange?: number;
+  /** Null while it keeps up. */
+  readonly backlog?: Backlog | null;
+  /** By the end that is silent; null withdraws one. The pump shows as failed meanwhile. */
+  readonly stalls?: Readonly<Record<string, Stall | null>>;
+  /** When its last process let go of it. */
+  readonly releasedAtMs?: number;
   readonly lastHeartbeatAt?: string;
   readonly subscriptionExpiresOn?: string | null;
   readonly retainedWalBytes?: number | null;
+  /** The part of that which has not been passed on. */
+  readonly unconfirmedWalBytes?: number | null;
   /** The limit in force. */
   readonly maxRetainedWalBytes?: number | null;
   /** A source's own note of what it has made or taken over, for when it has saved no cursor yet. */
@@ -99,4 +123,6 @@ export interface PumpReport {
   readonly specRevision: number;
   /** Whether a live process holds the lease. */
   readonly live: boolean;
+  /** When its holder's leases run out, or ran out. Null once it is released. */
+  readonly heldUntilMs?: number | null;
 }

@@ -1,15 +1,7 @@
+import { requireKnownFormat } from '@millrace/contracts';
 import { uncompressSync } from 'lz4-napi';
 import { decodeChanges, type Frame } from './frame-body';
-import {
-  BODY_SIZE_AT,
-  FORMAT_VERSION,
-  PIECE_AT,
-  PIECE_BYTES,
-  START_AT,
-  TOKEN_AT,
-  noteOrigin,
-  sizeOfPiece,
-} from './frame-records';
+import { BODY_SIZE_AT, PIECE_AT, PIECE_BYTES, START_AT, TOKEN_AT, noteOrigin, sizeOfPiece } from './frame-records';
 import { unreadable } from './unreadable';
 
 /** Twice the largest message that PostgreSQL sends. */
@@ -60,8 +52,8 @@ export class FrameAssembler {
   }
 
   add(record: Buffer): Frame | undefined {
-    if (record[0] !== FORMAT_VERSION)
-      throw unreadable(`its format is ${record[0]}, and this release reads ${FORMAT_VERSION}`);
+    if (!record[0]) throw unreadable('it names no format');
+    requireKnownFormat('frames', record[0], 'A frame in Kafka');
     if (record.length < PIECE_AT + 4) throw unreadable('a record is too short');
     const token = record.readUIntBE(TOKEN_AT, 6);
     if (token < this.token) return undefined;

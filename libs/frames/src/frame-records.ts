@@ -1,9 +1,8 @@
-import type { Change } from '@millrace/contracts';
+import { FORMAT_VERSIONS, type Change } from '@millrace/contracts';
 import { ByteWriter } from '@millrace/values';
 import { compressSync } from 'lz4-napi';
 import { encodeChanges, writeEntries, type Frame } from './frame-body';
 
-export const FORMAT_VERSION = 1;
 /** Even if it does not compress, a record of this much fits a broker's default limit of 1 MB. */
 export const PIECE_BYTES = 448 * 1024;
 /** From this many changes on, a frame's range has a piece of its own, so that the others can be passed on as they are. */
@@ -91,7 +90,7 @@ function partsOf(frame: Frame): Pieces[] {
 export function* recordsOf(frame: Frame, token: number): Generator<Buffer> {
   const parts = partsOf(frame);
   const header = Buffer.allocUnsafe(PIECE_AT);
-  header[0] = FORMAT_VERSION;
+  header[0] = FORMAT_VERSIONS.frames;
   header.writeUIntBE(token, TOKEN_AT, 6);
   header.writeUInt32BE(
     parts.reduce((bytes, part) => bytes + part.bytes, 0),

@@ -59,7 +59,7 @@ function fuzz(inputs, decode) {
   const outcomes = new Set();
   fc.assert(
     fc.property(inputs, (input) => {
-      const frames = unlessRefused('FRAME_UNREADABLE', () => decode(input));
+      const frames = unlessRefused(['FRAME_UNREADABLE', 'FORMAT_TOO_NEW'], () => decode(input));
       if (frames?.length !== 0) outcomes.add(frames ? 'read' : 'refused');
       return (frames ?? []).every(isSoundFrame);
     }),

@@ -33,6 +33,12 @@ export interface MergedBatch {
   readonly bytes: number;
 }
 
+/** Changes that a pump has read and not yet written. */
+export interface Unwritten {
+  readonly first: Change;
+  readonly bytes: number;
+}
+
 /** Batches that wait for the destination, merged as they come. */
 export class BatchQueue {
   private changes: Change[] = [];
@@ -44,6 +50,10 @@ export class BatchQueue {
 
   get isEmpty(): boolean {
     return this.merged === undefined;
+  }
+
+  get unwritten(): Unwritten | undefined {
+    return this.changes.length > 0 ? { first: this.changes[0], bytes: this.bytes } : undefined;
   }
 
   get isFull(): boolean {

@@ -6,11 +6,13 @@ import {
   type Destination,
   type Source,
 } from '@millrace/contracts';
-import { BatchQueue, type Stop } from './batch-queue';
+import { BatchQueue, type Stop, type Unwritten } from './batch-queue';
 import { Bell } from './bell';
 import { DeadLetterRun, type SetAside } from './dead-letter-run';
 import { NarrowingWriter } from './narrowing-writer';
 import { ThrottledTask } from './throttled-task';
+
+export type { Unwritten };
 
 const SAVE_INTERVAL_MS = 250;
 
@@ -32,6 +34,8 @@ export interface PumpOptions {
   readonly save: (checkpoint: Checkpoint) => Promise<void>;
   readonly setAside: SetAside;
   readonly onWritten: (delivery: Delivery) => void;
+  /** Called when changes have come to wait. */
+  readonly onRead?: () => void;
   readonly pace?: Pace;
 }
 
@@ -43,6 +47,9 @@ export class Pump {
   private readonly saver: ThrottledTask;
   private durable: Checkpoint;
   private writing: Promise<void> | undefined;
+  /** Of the deliveries that have left the queue and are not durable yet, the oldest first. */
+  private readonly underWay: Unwritten[] = [];
+  private readonly taken = { changes: 0, bytes: 0 };
   private sourceEnded = false;
   private failure: { error: unknown } | undefined;
 
@@ -62,6 +69,16 @@ export class Pump {
 
   get isWriting(): boolean {
     return this.writing !== undefined;
+  }
+
+  get unwritten(): Unwritten | undefined {
+    const all = this.underWay.concat(this.queue.unwritten ?? []);
+    return all.length > 0 ? { first: all[0].first, bytes: all.reduce((sum, { bytes }) => sum + bytes, 0) } : undefined;
+  }
+
+  /** The mean so far, by `sizeOf`. */
+  get bytesPerChange(): number {
+    return Math.round(this.taken.bytes / Math.max(1, this.taken.changes));
   }
 
   async run(): Promise<void> {
@@ -93,6 +110,7 @@ export class Pump {
         const wasEmpty = this.queue.isEmpty;
         this.queue.push({ ...batch, changes: changesAfter(batch.changes, seen) });
         seen = batch.through;
+        if (batch.changes.length > 0) this.options.onRead?.();
         if (wasEmpty || this.queue.isFull) this.bell.ring();
       }
     } catch (error) {
@@ -114,6 +132,9 @@ export class Pump {
       if (!taken || this.isStopped) return;
       const { batch, stops, tables, bytes } = taken;
       this.bell.ring();
+      if (batch.changes.length > 0) this.underWay.push({ first: batch.changes[0], bytes });
+      this.taken.changes += batch.changes.length;
+      this.taken.bytes += bytes;
 
       const delivery = batch.changes.length > 0 || batch.gap ? { ...batch, after } : undefined;
       if (this.writing) {
@@ -145,6 +166,7 @@ export class Pump {
       await this.noteAttempt(delivery);
       const startedAt = performance.now();
       await this.writer.write(delivery, this.durable.cursor, stops);
+      if (delivery.changes.length > 0) this.underWay.shift();
       this.queue.adaptTo(performance.now() - startedAt);
     } catch (error) {
       if (error !== this.options.reading.signal.reason) this.fail(error);

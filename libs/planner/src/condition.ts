@@ -1,11 +1,13 @@
 import {
   describeProblem,
+  MillraceError,
   type ErrorCode,
   type ListenerConfig,
   type Problem,
   type PumpReport,
   type Topology,
 } from '@millrace/contracts';
+import { unattendedSince } from './behind';
 import { isDirect, sharedCaptureOf } from './plan';
 
 export interface Condition {
@@ -15,6 +17,8 @@ export interface Condition {
 }
 
 const CLUSTER_APPS = ['cdc-publisher', 'listener-manager'];
+/** Longer than a restart or a handover takes. */
+const UNATTENDED_MS = 30_000;
 
 function troubled(state: Condition['state'], problem: Problem | null | undefined): Condition {
   return { state, message: problem ? describeProblem(problem) : null, code: problem?.code ?? null };
@@ -31,6 +35,7 @@ export function conditionOf(
   listener: ListenerConfig,
   topology: Topology,
   reports: readonly (PumpReport | undefined)[],
+  nowMs: number,
 ): Condition {
   if (listener.status === 'Disabled') return troubled('Disabled', listener.problem);
   if (!listener.active) {
@@ -47,6 +52,16 @@ export function conditionOf(
   const failed = current.find((status) => status?.state === 'Failed');
   if (failed) return troubled('Failed', failed.problem);
 
+  const appOf = (hop: number): string => {
+    if (direct) return topology === 'standalone' ? 'Millrace' : 'listener-manager';
+    return CLUSTER_APPS[hasCapture ? hop : hop + 1] ?? 'a thread of worker-manager';
+  };
+  const abandoned = unattendedSince(listener, reports).findIndex((sinceMs) => nowMs - sinceMs > UNATTENDED_MS);
+  if (abandoned >= 0) {
+    const cause = `It has waited for over ${UNATTENDED_MS / 1000} s for ${appOf(abandoned)} to take it up.`;
+    return troubled('Failed', new MillraceError('UNATTENDED', cause));
+  }
+
   // An enabled listener is held by its sync alone. Changes wait for it, unless it has no slot to wait in yet.
   const paused = current.some((status) => status?.state === 'Held');
   if (paused && direct && current[0]?.written === undefined)
@@ -61,10 +76,6 @@ export function conditionOf(
         : current.find((status) => status?.waitingFor)?.waitingFor,
     );
   }
-  const app = direct
-    ? topology === 'standalone'
-      ? 'Millrace'
-      : 'listener-manager'
-    : (CLUSTER_APPS[hasCapture ? waiting : waiting + 1] ?? 'a thread of worker-manager');
+  const app = appOf(waiting);
   return untroubled('Starting', current[waiting] ? current[waiting].waitingFor : `Waiting for ${app} to take it up.`);
 }

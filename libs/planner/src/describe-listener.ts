@@ -10,6 +10,7 @@ import {
   type PumpStatus,
   type Topology,
 } from '@millrace/contracts';
+import { behindSince } from './behind';
 import { conditionOf, type Condition } from './condition';
 import { isDirect, pumpIdsOf, sharedCaptureOf } from './plan';
 
@@ -20,6 +21,8 @@ export interface ListenerDescription extends Condition {
   /** Changes that wait in its lanes. */
   readonly pendingChanges: number;
   readonly lagMs: number | null;
+  /** How far the destination is behind now. */
+  readonly behindMs: number;
   readonly lastHeartbeatAt: string | null;
   readonly subscriptionExpiresOn: string | null;
   readonly retainedWalBytes: number | null;
@@ -67,6 +70,7 @@ export function describeListener(
   listener: ListenerConfig,
   topology: Topology,
   reportsById: ReadonlyMap<string, PumpReport>,
+  nowMs = Date.now(),
 ): ListenerDescription {
   const direct = isDirect(listener, topology);
   const layout = direct ? null : listener.layout;
@@ -76,7 +80,7 @@ export function describeListener(
   const [reading, ...lanes] = statuses.slice(sharedCaptureOf(listener, topology) ? 1 : 0);
   const writing = direct ? [reading] : lanes;
 
-  const condition = conditionOf(listener, topology, reports);
+  const condition = conditionOf(listener, topology, reports, nowMs);
   const stopped = condition.state === 'Disabled' || condition.state === 'Failed' || log?.state === 'Held';
   const retainedWalBytes = log?.retainedWalBytes ?? null;
   const warnings = [layout?.earlier, ...statuses].flatMap((source) => Object.entries(source?.warnings ?? {}));
@@ -86,9 +90,12 @@ export function describeListener(
   // Counts drift by what a crash repeats, so positions decide whether anything waits.
   const furthest = [layout?.startsAt ?? BEFORE_ALL, ...written].sort().at(-1) as Position;
   const sent = reading?.sent ?? [reading?.written ?? BEFORE_ALL];
-  const isBehind = sent.some(
+  const waitsInLane = sent.map(
     (position, lane) => position > (layout?.startsAt ?? BEFORE_ALL) && position > (written[lane] ?? BEFORE_ALL),
   );
+  // Whatever has become of an empty lane's pump, nothing waits for it.
+  const firstLane = statuses.length - lanes.length;
+  const behind = behindSince(listener, reports).filter((_, hop) => hop < firstLane || waitsInLane[hop - firstLane]);
   return {
     ...condition,
     warnings: [
@@ -97,8 +104,9 @@ export function describeListener(
     ],
     copy: copyOf(reading, furthest),
     changes,
-    pendingChanges: isBehind ? Math.max(1, (reading?.changes ?? 0) - changes) : 0,
+    pendingChanges: waitsInLane.includes(true) ? Math.max(1, (reading?.changes ?? 0) - changes) : 0,
     lagMs: lags.length > 0 ? Math.max(...lags) : null,
+    behindMs: Math.max(0, nowMs - Math.min(...behind)),
     lastHeartbeatAt: log?.lastHeartbeatAt ?? null,
     subscriptionExpiresOn: stopped ? null : (reading?.subscriptionExpiresOn ?? null),
     retainedWalBytes,

@@ -1,3 +1,4 @@
+export { bytesBehind } from './behind';
 export * from './describe-listener';
 export * from './hosting';
 export * from './plan';

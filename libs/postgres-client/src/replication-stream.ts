@@ -34,6 +34,8 @@ export interface ReplicationHandlers {
   onKeepalive(lsn: Lsn): void;
   /** After each read from the socket. Return false to pause until `resume`. */
   onRead(): boolean;
+  /** Every few seconds: for how long the server has left us without an answer. */
+  onSilence?(milliseconds: number): void;
   onError(error: Error): void;
 }
 
@@ -94,6 +96,7 @@ export class ReplicationStream {
     const deadlineMs = timeoutMs || LONGEST_SILENCE_MS;
     const intervalMs = Math.min(deadlineMs / 4, MAX_STATUS_INTERVAL_MS);
     this.statusTimer = setInterval(() => {
+      this.handlers.onSilence?.(this.silentTicks * intervalMs);
       if (!this.paused && this.silentTicks++ * intervalMs > deadlineMs) {
         this.fail(new Error(`the replication connection was silent for ${deadlineMs / 1000} s`));
       }

@@ -25,8 +25,10 @@ export type AttemptStore = Pick<
 export const SURELY_QUIET_MS = 10_000;
 
 /** What the deliveries since the last tally came to. */
-export interface Tally extends Pick<PumpStatus, 'written' | 'lagMs'> {
+export interface Tally extends Pick<PumpStatus, 'written' | 'lagMs' | 'bytesPerChange'> {
   readonly rows: number;
+  /** For each delivery: from the commit of its oldest change to the end of its write. */
+  readonly latenciesMs: number[];
 }
 
 /** An attempt's way back to its runner. Arguments are plain data, and no call comes per delivery. */

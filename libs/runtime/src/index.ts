@@ -18,3 +18,4 @@ export { setSequences } from './verify';
 export { answerCall, type Outcome } from './apps/answer-call';
 export { descriptionOf, placeKeyOf, withStandIns } from './apps/stand-ins';
 export { connectorsOf, withApps } from './apps/check-app';
+export { framesOf } from './log-failure';

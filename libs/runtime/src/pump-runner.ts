@@ -82,6 +82,7 @@ export class PumpRunner {
       }
     }
     clearInterval(inspection);
+    if (this.lease) this.board.report({ releasedAtMs: Date.now() });
     await this.board.flush();
     // If the store is down, the lease runs out by itself.
     await this.lease?.release().catch(() => undefined);
@@ -121,8 +122,15 @@ export class PumpRunner {
         await lease.save(checkpoint);
       },
       cut: (layout) => lease.cut(layout),
-      report: board.report,
-      count: (tally) => board.count(tally),
+      report: (update) => {
+        for (const stall of Object.values(update.stalls ?? {}))
+          if (stall) options.logger.warn({ ...this.logFields(), code: 'STALLED' }, stall.message);
+        board.report(update);
+      },
+      count: (tally) => {
+        board.count(tally);
+        options.onTally?.(spec, tally);
+      },
       healthy: this.onHealthy,
     };
     const attempt = { spec, token: lease.token, checkpoint: lease.checkpoint, calls, signal };

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import {
   carriesRow,
+  type Change,
   type Checkpoint,
   type Delivery,
   type Destination,
@@ -9,6 +10,7 @@ import {
 } from '@millrace/contracts';
 import { Pump, ThrottledTask, resumePoint } from '@millrace/pipeline';
 import { SURELY_QUIET_MS, type Attempt, type Tally } from './attempt';
+import { BacklogWatch } from './backlog-watch';
 import type { PumpEnvironment } from './runtime-options';
 import { setAsideIn } from './set-aside';
 
@@ -18,6 +20,9 @@ const QUIET_CHECK_MS = 1_000;
 const TALLY_INTERVAL_MS = 100;
 
 export type Report = (update: Partial<PumpStatus>) => void;
+
+const ageOf = ({ transaction }: Change): number =>
+  Math.max(0, Math.round(Date.now() - transaction.committedAtMicros / 1000));
 
 /** One attempt's two ends, and the pump between them. `close` closes whatever it opened. */
 export class PumpRun {
@@ -29,7 +34,7 @@ export class PumpRun {
     () => this.sendTally(),
     () => undefined,
   );
-  private tally: Tally = { rows: 0 };
+  private tally: Tally = { rows: 0, latenciesMs: [] };
   private drainMs = 0;
 
   constructor(
@@ -67,7 +72,11 @@ export class PumpRun {
     const { calls } = this.attempt;
     const source = await open(this.reading.signal);
     this.cleanups.push(() => source.close());
-    const pump = new Pump({
+    const watch = new BacklogWatch(
+      () => pump.unwritten,
+      (backlog) => calls.report({ backlog }),
+    );
+    const pump: Pump = new Pump({
       source,
       destination,
       start,
@@ -80,7 +89,8 @@ export class PumpRun {
       },
       setAside: setAsideIn(this.environment.store, this.attempt),
       pace: this.environment.pace,
-      onWritten: (delivery) => this.count(delivery),
+      onWritten: (delivery) => this.count(delivery, pump.bytesPerChange, watch),
+      onRead: watch.wake,
     });
     // With nothing to write, a pump that stays open has recovered too.
     let quietMs = 0;
@@ -91,7 +101,8 @@ export class PumpRun {
     }, QUIET_CHECK_MS);
     this.cleanups.push(() => clearInterval(quietCheck));
     this.drainMs = DRAIN_DEADLINE_MS;
-    await pump.run();
+    watch.wake();
+    await pump.run().finally(() => watch.close());
     return pump.checkpoint;
   }
 
@@ -101,15 +112,18 @@ export class PumpRun {
     for (const cleanup of this.cleanups.reverse()) await cleanup();
   }
 
-  private count({ changes, through }: Delivery): void {
-    let { rows } = this.tally;
+  private count({ changes, through }: Delivery, bytesPerChange: number, watch: BacklogWatch): void {
+    let { rows, lagMs } = this.tally;
     for (const change of changes) if (carriesRow(change) && change.half !== 'old') rows++;
-    const committedAtMicros = changes.at(-1)?.transaction.committedAtMicros;
-    const lagMs =
-      committedAtMicros === undefined
-        ? this.tally.lagMs
-        : Math.max(0, Math.round(Date.now() - committedAtMicros / 1000));
-    this.tally = { rows, written: through, lagMs };
+    const { latenciesMs } = this.tally;
+    if (changes.length > 0) {
+      const [first, last] = [changes[0], changes[changes.length - 1]];
+      lagMs = ageOf(last);
+      // A replayed change keeps the time of its commit.
+      if (!last.requested) watch.noteWrite(lagMs);
+      if (!first.requested && rows > this.tally.rows) latenciesMs.push(ageOf(first));
+    }
+    this.tally = { rows, written: through, lagMs, bytesPerChange, latenciesMs };
     this.tallier.request();
   }
 
@@ -117,7 +131,7 @@ export class PumpRun {
     if (this.tally.written !== undefined) {
       this.attempt.calls.count(this.tally);
       this.attempt.calls.healthy();
-      this.tally = { rows: 0 };
+      this.tally = { rows: 0, latenciesMs: [] };
     }
     return Promise.resolve();
   }

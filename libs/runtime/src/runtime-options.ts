@@ -1,8 +1,8 @@
-import type { Connectors, Logger, RuntimeStore, Snapshot, Topology } from '@millrace/contracts';
+import type { Connectors, Logger, PumpSpec, RuntimeStore, Snapshot, Topology } from '@millrace/contracts';
 import type { KafkaRoute } from '@millrace/kafka-route';
 import type { Host } from '@millrace/planner';
 import type { Pace } from '@millrace/pipeline';
-import type { Attempt, AttemptStore } from './attempt';
+import type { Attempt, AttemptStore, Tally } from './attempt';
 
 /** What a pump needs of the thread that it runs in. */
 export interface PumpEnvironment {
@@ -24,6 +24,8 @@ export interface RuntimeOptions extends PumpEnvironment, Host {
   readonly servesLane?: (topicId: string, partition: number) => boolean;
   /** Called with each reading of the store, before the pumps are matched to it. */
   readonly onSnapshot?: (snapshot: Snapshot) => void;
+  /** Told what a pump has written, at most some ten times a second. */
+  readonly onTally?: (spec: PumpSpec, tally: Tally) => void;
   /** Runs an attempt somewhere else, by `runAttempt`. Left out, it runs in this thread. */
   readonly host?: (attempt: Attempt) => Promise<void>;
 }

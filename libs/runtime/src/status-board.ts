@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Lease, Problem, PumpStatus } from '@millrace/contracts';
+import { MillraceError, problemOf, type Lease, type Problem, type PumpStatus } from '@millrace/contracts';
 import { ThrottledTask } from '@millrace/pipeline';
 import type { Tally } from './attempt';
 
@@ -19,28 +19,40 @@ export class StatusBoard {
 
   /** A failure shows until the pump has recovered, not just until it tries again. */
   get status(): PumpStatus {
-    return this.failure ? { ...this.current, state: 'Failed', problem: this.failure } : this.current;
+    const stall = Object.values(this.current.stalls ?? {}).find((each) => each);
+    const problem = this.failure ?? (stall && problemOf(new MillraceError('STALLED', stall.message)));
+    return problem ? { ...this.current, state: 'Failed', problem } : this.current;
   }
 
   get isFailing(): boolean {
     return this.failure !== undefined;
   }
 
-  /** Counts and warnings carry on from whoever held the lease last. */
+  /** Counts and warnings carry on from whoever held the lease last. It is behind until an attempt shows otherwise. */
   attach(lease: Lease, state: PumpStatus['state']): void {
     this.lease = lease;
     this.reported = undefined;
-    this.current = { ...lease.status, state, problem: null, waitingFor: null };
+    const { releasedAtMs = Date.now(), stalls = {}, ...earlier } = lease.status ?? {};
+    const sinceMs = Math.min(releasedAtMs, ...Object.values(stalls).map((stall) => stall?.sinceMs ?? Infinity));
+    const backlog = lease.status?.backlog ?? { sinceMs, bytes: 0 };
+    this.current = { ...earlier, state, problem: null, waitingFor: null, backlog };
     this.reporter.request();
   }
 
   readonly report = (update: Partial<PumpStatus>): void => {
-    this.current = { ...this.current, ...update, warnings: { ...this.current.warnings, ...update.warnings } };
+    const { warnings, stalls } = this.current;
+    this.current = {
+      ...this.current,
+      ...update,
+      warnings: { ...warnings, ...update.warnings },
+      ...(update.stalls && { stalls: { ...stalls, ...update.stalls } }),
+    };
     this.reporter.request();
   };
 
-  count({ rows, written, lagMs = this.current.lagMs }: Tally): void {
+  count({ rows, written, lagMs = this.current.lagMs, bytesPerChange }: Tally): void {
     this.current = { ...this.current, written, changes: (this.current.changes ?? 0) + rows, lagMs };
+    if (rows > 0) this.current = { ...this.current, bytesPerChange };
     this.reporter.request();
   }
 

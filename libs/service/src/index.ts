@@ -6,6 +6,8 @@ export { hostApi, hostModules } from './process/nest-host';
 export { openStore } from './process/open-store';
 export { runService } from './process/run-service';
 export { Service } from './process/service';
+export { exportStatus } from './process/status-exporter';
+export { openDataFolder } from './settings/data-folder';
 export * from './settings/groups';
 export { keptSecret } from './settings/kept-secret';
 

@@ -1,4 +1,4 @@
-import { messageOf, MillraceError } from '@millrace/contracts';
+import { FORMAT_VERSIONS, messageOf, MillraceError, requireKnownFormat } from '@millrace/contracts';
 import { serverNameOf, tlsFailureOf, tlsVariables, type TlsOptions } from '@millrace/tls';
 import { Redis } from 'ioredis';
 
@@ -44,6 +44,11 @@ export const READ_CLOCK = `
   local time = redis.call('TIME')
   local now = time[1] * 1000 + math.floor(time[2] / 1000)`;
 
+/** Goes before every script, which then does nothing to a newer release's table. One without the field has format 1. */
+const REFUSE_NEWER = `
+  local format = tonumber(redis.call('HGET', KEYS[1], 'format') or 1)
+  if format > ${FORMAT_VERSIONS.registry} then return { 'format', format } end`;
+
 /** Runs scripts on the registry's two keys: the table of subscriptions, and the roll of workers heard from lately. */
 export class RedisLink {
   readonly redis: Redis;
@@ -63,13 +68,14 @@ export class RedisLink {
     this.redis.on('ready', () => (this.connectionError = undefined));
   }
 
-  /** Fails with `REDIS_UNAVAILABLE`. */
+  /** Fails with `REDIS_UNAVAILABLE` or `FORMAT_TOO_NEW`. */
   async run(script: string, ...values: (string | number)[]): Promise<unknown> {
-    try {
-      return await this.redis.eval(script, this.keys.length, ...this.keys, ...values);
-    } catch (error) {
+    const reply = await this.redis
+      .eval(REFUSE_NEWER + script, this.keys.length, ...this.keys, ...values)
       // A command says only that it was given up; the connection knows why.
-      throw redisError(this.connectionError ?? error);
-    }
+      .catch((error: unknown) => Promise.reject(redisError(this.connectionError ?? error)));
+    if (Array.isArray(reply) && reply[0] === 'format')
+      requireKnownFormat('registry', Number(reply[1]), `The registry ${this.keys[0]} in Redis`);
+    return reply;
   }
 }

@@ -1,4 +1,11 @@
-import { DEFAULT_TOPIC, problemOf, TOPIC_SIZES, type Logger, type TopicConfig } from '@millrace/contracts';
+import {
+  DEFAULT_TOPIC,
+  MillraceError,
+  problemOf,
+  TOPIC_SIZES,
+  type Logger,
+  type TopicConfig,
+} from '@millrace/contracts';
 import { Availability } from '@millrace/telemetry';
 import { assignThreads, type Thread } from '@millrace/topic-assignment';
 import type { RedisServer } from './redis-link';
@@ -21,6 +28,8 @@ export interface RegistryOptions extends RedisServer {
   readonly expirationMs: number;
   readonly refreshMs: number;
   readonly logger: Logger;
+  /** A newer release has taken the table over, and with it this worker's partitions, whose leases it must give up. */
+  readonly onTooNew?: (error: MillraceError) => void;
 }
 
 const CHECK_IN_MS = 1000;
@@ -158,6 +167,7 @@ export class SubscriptionRegistry {
       this.availability.up();
     } catch (error) {
       this.availability.down(problemOf(error));
+      if (error instanceof MillraceError && error.code === 'FORMAT_TOO_NEW') this.options.onTooNew?.(error);
     }
     this.noteShare();
   }

@@ -1,3 +1,4 @@
+import { FORMAT_VERSIONS } from '@millrace/contracts';
 import type { Assignment, Topic } from '@millrace/topic-assignment';
 import type { Redis } from 'ioredis';
 import { READ_CLOCK, RedisLink, type RedisServer } from './redis-link';
@@ -51,7 +52,7 @@ type CheckInReply = [now: number, added: number, present: string[], version: str
 
 const REPLACE = `
   if (redis.call('HGET', KEYS[1], 'version') or '') ~= ARGV[1] then return 0 end
-  redis.call('HSET', KEYS[1], 'version', ARGV[2], 'content', ARGV[3])
+  redis.call('HSET', KEYS[1], 'version', ARGV[2], 'content', ARGV[3], 'format', ${FORMAT_VERSIONS.registry})
   redis.call('PUBLISH', KEYS[1], ARGV[2])
   return 1`;
 

@@ -1,52 +1,62 @@
 import type { PumpSpec, PumpStatus } from '@millrace/contracts';
-import { collectDefaultMetrics, Counter, Gauge, Registry } from 'prom-client';
+import { collectDefaultMetrics, Registry } from 'prom-client';
+import { Deliveries } from './deliveries';
+import { Scrape } from './scrape';
+import { addStatus, type InstallReading } from './status';
 
 type Pumps = readonly { readonly spec: PumpSpec; readonly status: PumpStatus }[];
+/** Gives null if the status is not this process's to export, or cannot be read. */
+type StatusReader = () => Promise<InstallReading | null>;
 
 const PUMP_STATES: readonly PumpStatus['state'][] = ['Starting', 'Running', 'Failed', 'Held'];
-const PUMP_LABELS = ['pump', 'kind', 'listener'] as const;
 
 const SAMPLED_LAG_METRICS = ['min', 'max', 'mean', 'stddev', 'p50', 'p90', 'p99'];
+/** Gauges that are named like counters, which Prometheus's own checks refuse. Each is the sum of another metric. */
+const MISNAMED_METRICS = ['handles', 'requests', 'resources'];
 const HOUR_MS = 3_600_000;
 
-/** Everything is read when it is scraped, so metrics cost nothing in between. */
+/** All but the deliveries is read when it is scraped, and costs nothing in between. */
 export class Metrics {
-  private readonly registry = new Registry();
+  readonly deliveries = new Deliveries();
+  private readonly ofNode = new Registry();
   private pumps: () => Pumps = () => [];
+  private readStatus: StatusReader = () => Promise.resolve(null);
+  private rendering: Promise<string> | undefined;
 
-  private readonly changes = new Counter({
-    name: 'millrace_pump_changes_total',
-    help: 'Rows that the pump has written.',
-    labelNames: PUMP_LABELS,
-    registers: [this.registry],
-  });
-  private readonly state = new Gauge({
-    name: 'millrace_pump_state',
-    help: '1 for the state that the pump is in, and 0 for the others.',
-    labelNames: [...PUMP_LABELS, 'state'],
-    registers: [this.registry],
-  });
-
-  readonly contentType: string = this.registry.contentType;
+  readonly contentType: string = this.ofNode.contentType;
 
   constructor() {
     // Sampling the event loop would wake an idle process 100 times a second. The lag at each scrape remains.
-    collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: HOUR_MS });
-    for (const name of SAMPLED_LAG_METRICS) this.registry.removeSingleMetric(`nodejs_eventloop_lag_${name}_seconds`);
+    collectDefaultMetrics({ register: this.ofNode, eventLoopMonitoringPrecision: HOUR_MS });
+    for (const name of SAMPLED_LAG_METRICS) this.ofNode.removeSingleMetric(`nodejs_eventloop_lag_${name}_seconds`);
+    for (const name of MISNAMED_METRICS) this.ofNode.removeSingleMetric(`nodejs_active_${name}_total`);
   }
 
   watchPumps(pumps: () => Pumps): void {
     this.pumps = pumps;
   }
 
+  watchStatus(read: StatusReader): void {
+    this.readStatus = read;
+  }
+
+  /** Scrapes that overlap share one reading, so that a flood of them takes no more of the store than one. */
   render(): Promise<string> {
-    this.changes.reset();
-    this.state.reset();
-    for (const { spec, status } of this.pumps()) {
+    return (this.rendering ??= this.collect().finally(() => (this.rendering = undefined)));
+  }
+
+  private async collect(): Promise<string> {
+    const [ofNode, status] = await Promise.all([this.ofNode.metrics(), this.readStatus()]);
+    const [scrape, pumps] = [new Scrape(), this.pumps()];
+    for (const { spec, status } of pumps) {
       const labels = { pump: spec.id, kind: spec.kind, listener: spec.kind === 'capture' ? '' : spec.listener.name };
-      this.changes.inc(labels, status.changes ?? 0);
-      for (const state of PUMP_STATES) this.state.set({ ...labels, state }, Number(state === status.state));
+      scrape.add('millrace_pump_changes_total', labels, status.changes ?? 0);
+      scrape.addState('millrace_pump_state', labels, PUMP_STATES, status.state);
     }
-    return this.registry.metrics();
+    const specs = pumps.map(({ spec }) => spec);
+    this.deliveries.addTo(scrape, specs);
+    scrape.add('millrace_status_exported', {}, status !== null);
+    if (status) addStatus(scrape, status);
+    return `${ofNode}\n${await scrape.text()}`;
   }
 }

@@ -20,7 +20,7 @@ test('an outage is logged once, and so is its end', () => {
 
 test('metrics show the process, and the pumps that run at the time of the scrape', async () => {
   const metrics = new Metrics();
-  const spec = { id: 'direct-1', kind: 'direct', listener: { name: 'the "best" orders' } };
+  const spec = { id: 'direct-1', kind: 'direct', listener: { name: 'the "best" orders' }, sync: { name: 'copy' } };
   const labels = 'pump="direct-1",kind="direct",listener="the \\"best\\" orders"';
   let pumps = [{ spec, status: { state: 'Running', changes: 7 } }];
   metrics.watchPumps(() => pumps);
@@ -34,4 +34,42 @@ test('metrics show the process, and the pumps that run at the time of the scrape
 
   pumps = [];
   expect(await metrics.render()).not.toContain('direct-1');
+});
+
+const specOf = (name, kind = 'deliver'): any => ({
+  id: name,
+  kind,
+  listener: { name, topicId: 't' },
+  sync: { name: 'copy' },
+});
+
+test('a change counts at its last hop alone, under the name of its topic, until its listener is deleted', async () => {
+  const metrics = new Metrics();
+  const { deliveries } = metrics;
+  deliveries.follow({ topics: [{ id: 't', name: 'fast' }], listeners: [{ name: 'a' }] } as any);
+  deliveries.count(specOf('a', 'listen'), 1000, [5]);
+  deliveries.count(specOf('a'), 1000, [10, 240]);
+  deliveries.count(specOf('a'), 1, [400_000]);
+
+  const labels = 'listener="a",sync="copy",topic="fast"';
+  const buckets = { '0.01': 1, '0.1': 1, '0.25': 2, '300': 2, '+Inf': 3 };
+  expect((await metrics.render()).split('\n')).toEqual(
+    expect.arrayContaining([
+      `millrace_changes_total{${labels}} 1001`,
+      ...Object.entries(buckets).map(([le, count]) => `millrace_latency_seconds_bucket{${labels},le="${le}"} ${count}`),
+      `millrace_latency_seconds_sum{${labels}} 400.25`,
+      `millrace_latency_seconds_count{${labels}} 3`,
+    ]),
+  );
+  deliveries.follow({ topics: [], listeners: [] });
+  expect(await metrics.render()).not.toContain('listener="a"');
+});
+
+test('overlapping scrapes share one reading of the status', async () => {
+  const metrics = new Metrics();
+  let readings = 0;
+  metrics.watchStatus(async () => (readings++, null));
+  await Promise.all([metrics.render(), metrics.render()]);
+  await metrics.render();
+  expect(readings).toBe(2);
 });

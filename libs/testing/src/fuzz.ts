@@ -63,11 +63,11 @@ export function damagedSequence(valid: readonly Buffer[]): fc.Arbitrary<Buffer[]
 }
 
 /** Gives null if `decode` refuses with that code. Any other error is thrown. */
-export function unlessRefused<Result>(code: ErrorCode, decode: () => Result): Result | null {
+export function unlessRefused<Result>(codes: ErrorCode | ErrorCode[], decode: () => Result): Result | null {
   try {
     return decode();
   } catch (error) {
-    if (error instanceof MillraceError && error.code === code) return null;
+    if (error instanceof MillraceError && [codes].flat().includes(error.code)) return null;
     throw error;
   }
 }

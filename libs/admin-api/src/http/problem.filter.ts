@@ -24,6 +24,8 @@ const STATUSES: Partial<Record<ErrorCode, number>> = {
   UNEXPECTED: 500,
   NOT_READY: 503,
   STORE_UNAVAILABLE: 503,
+  STORE_TOO_NEW: 503,
+  FORMAT_TOO_NEW: 503,
   CONNECTOR_APP_DOWN: 503,
   REDIS_UNAVAILABLE: 503,
   KAFKA_UNAVAILABLE: 503,
@@ -59,7 +61,8 @@ export class ProblemFilter implements ExceptionFilter {
         fix: 'Percent-encode the name in the path (write "%" as %25), and send the body as plain JSON.',
       });
     }
-    this.logger.error(thrown instanceof Error ? thrown.stack : String(thrown));
+    // Nest's logger is the app's, which keeps an error's place and drops its words.
+    this.logger.error(thrown instanceof Error ? thrown : new Error(String(thrown)));
     return new MillraceError('UNEXPECTED', 'The request failed unexpectedly.', {
       fix: "Send it again. If this persists, report it with the API's log.",
     });

@@ -35,6 +35,10 @@ export const LISTENER_STATUS = {
   },
   changes: { type: 'integer', description: 'Rows written so far.' },
   lagMs: { type: ['number', 'null'], description: "From the source's commit to the end of the latest write." },
+  behindMs: {
+    type: 'number',
+    description: 'How far the destination is behind now. 0 while it keeps up or is idle; it grows while it is stuck.',
+  },
   pendingChanges: { type: 'integer', description: 'Those that wait in its topic.' },
   lanes: {
     type: ['object', 'null'],

@@ -1,5 +1,5 @@
 import { referencesOf } from '@millrace/config-store';
-import { MillraceError } from '@millrace/contracts';
+import { MillraceError, problemOf } from '@millrace/contracts';
 import type { AdminApiOptions, LiveThread, LiveWorker } from '../options';
 import type { Page } from './page';
 import { topicNameOf } from './topic-name';
@@ -15,7 +15,12 @@ export async function liveThreads(options: AdminApiOptions): Promise<LiveThread[
 }
 
 export async function listWorkers(options: AdminApiOptions): Promise<Page<object>> {
-  const [workers, topics] = await Promise.all([liveWorkers(options), options.store.admin.allTopics()]);
+  const [workers, topics] = await Promise.all([
+    (options.workers?.() ?? Promise.resolve([])).catch((error: unknown) => {
+      if (problemOf(error).code === 'FORMAT_TOO_NEW') throw error;
+    }),
+    options.store.admin.allTopics(),
+  ]);
   if (!workers) throw new MillraceError('REDIS_UNAVAILABLE', 'The workers are listed in Redis, which is unavailable.');
   const references = referencesOf({ connections: [], topics });
   const present = ({ id, topicId, partitions, expiresAt }: LiveThread): object => {

@@ -113,7 +113,7 @@ export class FeedSource implements Source {
     const open = (): Promise<FeedSession> => FeedSession.open(this.definition, { ...context, report: undefined });
     const chores = new ChoreBatches(log, session, requests, (request) => new EventReplay(log, events, open, request));
     this.chores = chores;
-    const stream = (this.stream = new FeedStream(session, log.cursor.feed));
+    const stream = (this.stream = new FeedStream(session, log.cursor.feed, context.report));
     const first = (await stream.take()) as FeedBatch<Json>;
     if (log.cursor.rereads) yield log.announceRereading(session.shape);
     // A feed may know its place better once it listens.

@@ -1,5 +1,5 @@
-import { MillraceError, type Json } from '@millrace/contracts';
-import { Bell } from '@millrace/pipeline';
+import { MillraceError, type Json, type PumpContext } from '@millrace/contracts';
+import { Bell, SOURCE_SILENCE_MS, SilenceWatch } from '@millrace/pipeline';
 import type { FeedBatch } from '../source-definition';
 import { faulty } from './feed-rows';
 import type { FeedSession } from './feed-session';
@@ -7,13 +7,17 @@ import type { FeedSession } from './feed-session';
 /** Reads one batch ahead, so that the source works while the last one is being sent. */
 export class FeedStream {
   private readonly bell = new Bell();
+  private readonly silence: SilenceWatch;
+  private silenceTimer: NodeJS.Timeout | undefined;
   private iterator: AsyncIterator<FeedBatch<Json>> | undefined;
   private arrived: { batch: FeedBatch<Json> } | { error: unknown } | undefined;
 
   constructor(
     private readonly session: FeedSession,
     private readonly from: Json,
+    report?: PumpContext['report'],
   ) {
+    this.silence = new SilenceWatch('source', report);
     this.request();
   }
 
@@ -30,10 +34,12 @@ export class FeedStream {
 
   /** A generator ends only after the step that it is in, so this does not wait. */
   stop(): void {
+    clearTimeout(this.silenceTimer);
     this.iterator?.return?.().catch(() => undefined);
   }
 
   private request(): void {
+    this.silenceTimer = setTimeout(() => this.silence.silentFor(SOURCE_SILENCE_MS), SOURCE_SILENCE_MS).unref();
     void this.session
       .ask(async (feed) => {
         const next = await (this.iterator ??= feed.read(this.from)[Symbol.asyncIterator]()).next();
@@ -41,8 +47,12 @@ export class FeedStream {
         if (next.value.cursor === undefined) throw faulty('a batch without a cursor');
         return next.value;
       })
+      .finally(() => clearTimeout(this.silenceTimer))
       .then(
-        (batch) => (this.arrived = { batch }),
+        (batch) => {
+          this.silence.heard();
+          this.arrived = { batch };
+        },
         (error: unknown) => (this.arrived = { error }),
       )
       .then(this.bell.ring);

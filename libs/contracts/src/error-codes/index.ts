@@ -11,6 +11,7 @@ import { JOB_CODES } from './jobs';
 import { KAFKA_DESTINATION_CODES } from './kafka-destination';
 import { LOCAL_SERVER_CODES } from './local-servers';
 import { LOOKUP_CODES } from './lookups';
+import { OPERATIONS_CODES } from './operations';
 import { PUMP_CODES } from './pump';
 import { SERVICE_CODES } from './service';
 
@@ -31,6 +32,7 @@ export const ERROR_CODES = {
   ...SERVICE_CODES,
   ...CLI_CODES,
   ...CONFIG_FILE_CODES,
+  ...OPERATIONS_CODES,
   ...CONNECTOR_APP_CODES,
   ...LOCAL_SERVER_CODES,
 };

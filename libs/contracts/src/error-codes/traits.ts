@@ -23,6 +23,7 @@ const TRAITS = {
     'PARENT_ROW_MISSING',
     'LANES_COLLIDE',
     'CONNECTOR_FAILED',
+    'EVENT_LOOP_FAILED',
     'UNEXPECTED',
   ],
   /** One change waits for another writer, which may in turn be waiting for the changes before it. */

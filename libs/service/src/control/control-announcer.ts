@@ -3,6 +3,9 @@ import kafkajs from 'kafkajs';
 import { lastValueFrom } from 'rxjs';
 import type { ControlTopic } from './control-topic';
 
+/** No reader looks into it, so a message of any later format still means this. */
+export const CONTROL_MESSAGE = 'read the store again';
+
 /** Tells the other apps that the config has changed. */
 export class ControlAnnouncer {
   private readonly client: ClientKafka;
@@ -31,7 +34,7 @@ export class ControlAnnouncer {
     this.sending = true;
     await this.topic.persist(async () => {
       this.due = false;
-      await lastValueFrom(this.client.emit(this.topic.name, 'read the store again'));
+      await lastValueFrom(this.client.emit(this.topic.name, CONTROL_MESSAGE));
       this.topic.availability.up();
     });
     this.sending = false;

@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { messageOf, MillraceError, type DeadLetter, type Json, type Logger } from '@millrace/contracts';
-import type { Attempt, AttemptCalls, JobAttempt, JobCalls } from '@millrace/runtime';
+import { framesOf, type Attempt, type AttemptCalls, type JobAttempt, type JobCalls } from '@millrace/runtime';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { channelOver, type LoopFunctions, type MainFunctions, type StoreCalls } from './protocol';
 
@@ -38,7 +38,7 @@ export class EventLoop {
   ) {
     this.worker = new Worker(options.entry, { workerData: options.workerData });
     this.worker.on('message', () => (this.pulsesLeft = HUNG_PULSES));
-    this.worker.on('error', (error) => this.fail(`failed: ${messageOf(error)}`, error?.stack));
+    this.worker.on('error', (error) => this.fail(`failed: ${messageOf(error)}`, framesOf(error)));
     this.worker.on('exit', (code) => this.fail(`ended with status ${code}.`));
     this.remote = createBirpc<LoopFunctions, MainFunctions>(
       {

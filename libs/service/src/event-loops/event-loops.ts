@@ -58,9 +58,12 @@ export class EventLoops {
     this.loops.delete(topicId);
   }
 
-  private forgetFailed(topicId: string, { code, message }: MillraceError, stack?: string): void {
+  private forgetFailed(topicId: string, { code }: MillraceError, stack?: string): void {
     this.loops.delete(topicId);
-    this.options.logger.error({ topic: topicId, code, stack }, message);
+    this.options.logger.error(
+      { topic: topicId, code, stack },
+      "An event loop has failed. Its listeners' message has the cause.",
+    );
     for (const listener of this.listeners) listener(topicId);
   }
 }

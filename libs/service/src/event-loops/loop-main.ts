@@ -5,6 +5,7 @@ import { DEFAULT_TOPIC } from '@millrace/contracts';
 import { KafkaClient, type KafkaSettings } from '@millrace/kafka';
 import { KafkaRoute } from '@millrace/kafka-route';
 import { runAttempt, runJob, type AttemptStore } from '@millrace/runtime';
+import { logWarnings } from '../process/stray-errors';
 import { RightOfWay } from './right-of-way';
 import { serveAttempts } from './serve-attempts';
 
@@ -19,6 +20,7 @@ export interface LoopSettings {
 const { storeId, namespace, defaultTopicPartitions, kafka, rightOfWay } = workerData as LoopSettings;
 
 serveAttempts(parentPort as MessagePort, (calls, logger) => {
+  logWarnings(logger);
   const route = new KafkaRoute({ kafka: new KafkaClient(kafka, logger), namespace, storeId, defaultTopicPartitions });
   const store = Object.create(calls, { storeId: { value: storeId } }) as AttemptStore;
   const environment = { store, connectors, route, namespace };

@@ -56,7 +56,9 @@ export class PumpsModule implements OnApplicationBootstrap, OnModuleDestroy {
           subscriptions?.setTopics(topicsInUse(snapshot, options.topology), snapshot.revision);
           sweeper?.notice(snapshot);
           jobs?.follow(snapshot);
+          service.metrics.deliveries.follow(snapshot);
         },
+        onTally: (spec, { rows, latenciesMs }) => service.metrics.deliveries.count(spec, rows, latenciesMs),
         host: loops && ((attempt) => loops.host(attempt)),
       });
     };
@@ -71,7 +73,8 @@ export class PumpsModule implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   onApplicationBootstrap(): void {
-    this.service.metrics.watchPumps(() => this.supervisor.statuses());
+    // Once its leases have run out, other processes speak for those pumps.
+    this.service.metrics.watchPumps(() => (this.supervisor.keepsLeases ? this.supervisor.statuses() : []));
     this.store.onChange(() => this.supervisor.refresh());
     this.subscriptions?.onChange(() => this.supervisor.refresh());
     this.subscriptions?.offerThreadsWhile(() => this.supervisor.keepsLeases);

@@ -22,6 +22,7 @@ export class SubscriptionsModule {
         defaultTopicPartitions: service.settings.defaultTopicPartitions,
         workerId: service.replicaId,
         logger: service.logger,
+        onTooNew: service.abandon,
       });
       service.needs('redis', () => registry.availability.waitingFor);
       loops.onFailure((topicId) => registry.replaceThreads(topicId));

@@ -4,6 +4,7 @@ import { Module, type DynamicModule, type LoggerService } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import { Service } from './service';
+import { logStray } from './stray-errors';
 
 type Modules = NonNullable<DynamicModule['imports']>;
 
@@ -50,7 +51,8 @@ function nestOptions({ logger }: Service): { logger: LoggerService; abortOnError
     logger: {
       log: (message) => logger.debug({}, messageOf(message)),
       warn: (message) => logger.warn({}, messageOf(message)),
-      error: (message) => logger.error({}, messageOf(message)),
+      error: (cause) =>
+        typeof cause === 'string' ? logger.error({}, cause) : logStray(logger, cause, 'An unexpected error was met.'),
     },
   };
 }

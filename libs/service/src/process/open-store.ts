@@ -33,6 +33,7 @@ export async function openStore(service: Service, server: StoreSettings): Promis
   const store = await Promise.race([keepTrying(), stopped]);
 
   availability.up();
+  store.onTooNew(service.abandon);
   service.onClose(() => store.close());
   service.needs('store', () =>
     store.ping().then(

@@ -1,10 +1,11 @@
 import { once } from 'node:events';
-import { problemOf } from '@millrace/contracts';
+import { MillraceError, problemOf } from '@millrace/contracts';
 import { createLogger } from '@millrace/telemetry';
 import { ServiceSettings } from '../settings/groups';
 import { readSettings, type SettingGroups, type SettingsOf } from '../settings/read-settings';
 import { openHttpServer } from './http-server';
 import { Service } from './service';
+import { logStrayErrors } from './stray-errors';
 
 /** Within the 30 s that Kubernetes allows by default. */
 const STOP_DEADLINE_MS = 25_000;
@@ -22,25 +23,30 @@ export async function runService<Groups extends SettingGroups>(app: App<Groups>)
   const stopping = new AbortController();
   for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => stopping.abort());
   try {
-    await run(app, stopping.signal);
+    await run(app, stopping);
   } catch (error) {
     const { message, fix } = problemOf(error);
     console.error(`${app.name} cannot start. ${message}\n${fix}`);
     process.exit(1);
   }
-  process.exit(0);
+  process.exit(stopping.signal.reason instanceof MillraceError ? 1 : 0);
 }
 
-async function run<Groups extends SettingGroups>(app: App<Groups>, stopping: AbortSignal): Promise<void> {
+async function run<Groups extends SettingGroups>(app: App<Groups>, stopper: AbortController): Promise<void> {
+  const stopping = stopper.signal;
   const stopped = once(stopping, 'abort');
   const settings = readSettings({ service: ServiceSettings, ...app.settings }, process.env, {
     MILLRACE_PORT: String(app.defaultPort),
   });
   const serviceSettings = settings.service as ServiceSettings;
   const logger = await createLogger(app.name, serviceSettings.logLevel);
-  const service = new Service(app.name, serviceSettings, logger, stopping);
+  logStrayErrors(logger);
+  const service = new Service(app.name, serviceSettings, logger, stopping, (cause) => stopper.abort(cause));
   void stopped.then(() => {
-    logger.info({}, 'Stopping.');
+    const cause: unknown = stopping.reason;
+    if (cause instanceof MillraceError)
+      logger.error({ code: cause.code, fix: cause.fix }, `Stopping. ${cause.message}`);
+    else logger.info({}, 'Stopping.');
     setTimeout(() => {
       logger.error({}, `Not drained after ${STOP_DEADLINE_MS / 1000} s. The next start resumes from the last cursor.`);
       process.exit(1);

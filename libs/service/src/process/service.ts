@@ -1,5 +1,5 @@
 import type { RequestListener } from 'node:http';
-import { describeProblem, problemOf, type Logger } from '@millrace/contracts';
+import { describeProblem, problemOf, type Logger, type MillraceError } from '@millrace/contracts';
 import { Metrics } from '@millrace/telemetry';
 import type { ServiceSettings } from '../settings/groups';
 
@@ -25,6 +25,8 @@ export class Service {
     readonly logger: Logger,
     /** Aborted when the process is told to stop. */
     readonly stopping: AbortSignal,
+    /** Stops the process for a cause that waiting cannot mend, with status 1. */
+    readonly abandon: (cause: MillraceError) => void,
   ) {
     this.replicaId = `${name}-${crypto.randomUUID().slice(0, 13)}`;
   }

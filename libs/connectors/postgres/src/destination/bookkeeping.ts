@@ -1,5 +1,13 @@
 import { createHash } from 'node:crypto';
-import type { Cursor, Delivery, Mark, TableShape, Writer } from '@millrace/contracts';
+import {
+  FORMAT_VERSIONS,
+  requireKnownFormat,
+  type Cursor,
+  type Delivery,
+  type Mark,
+  type TableShape,
+  type Writer,
+} from '@millrace/contracts';
 import { quoteText, type Session } from '@millrace/postgres-client';
 import type { CatalogTable } from '../catalog';
 import { replaced, underBookkeepingLock } from './transactions';
@@ -9,11 +17,15 @@ export const FENCED = 'MR001';
 export const OUTDATED = 'MR002';
 export const ROW_MISSING = 'MR003';
 
+/** Begins the comment on `millrace.marks`. Without one the format is 1. */
+const FORMAT = 'Millrace format ';
+
 const CREATE = `
   create schema if not exists millrace;
   create table millrace.marks (
     writer text, pump text, generation int not null, token bigint not null, position text, cursor text,
     primary key (writer, pump));
+  comment on table millrace.marks is '${FORMAT}${FORMAT_VERSIONS.destination}';
   create table millrace.claims (
     writer text, schema text, name text, generation int not null, relation regclass not null,
     constants json not null, exclusive boolean not null, memory json not null,
@@ -54,9 +66,14 @@ export function seenTableOf({ id, generation }: Writer, table: CatalogTable, { c
   return `millrace.${prefixOf('seen', id, generation)}${shortHash(JSON.stringify([table.id, parts]))}`;
 }
 
+/** Throws if a newer release made it. */
 export async function hasBookkeeping(session: Session): Promise<boolean> {
-  const found = await session.query(`select from pg_tables where schemaname = 'millrace' and tablename = 'marks'`);
-  return found.length > 0;
+  const [found] = await session.query<{ version: number | null }>(
+    `select substring(obj_description(c.oid, 'pg_class') from '^${FORMAT}([0-9]{1,9})')::int as version
+     from pg_class c join pg_namespace n on n.oid = relnamespace where nspname = 'millrace' and relname = 'marks'`,
+  );
+  if (found) requireKnownFormat('destination', found.version ?? 1, "The destination's schema millrace");
+  return found !== undefined;
 }
 
 async function dropSeenTables(session: Session, writerId: string, keptGeneration = 0): Promise<void> {
@@ -71,6 +88,8 @@ async function dropSeenTables(session: Session, writerId: string, keptGeneration
 /** Fences every earlier writer, and gives the mark that this pump left. */
 export async function takeMark(session: Session, writer: Writer): Promise<Mark | null> {
   const { id, pumpId, generation, token } = writer;
+  // Bookkeeping of a newer format is refused before its writer's session is ended.
+  await hasBookkeeping(session);
   // A predecessor that froze in mid-write would hold its mark's row for ever.
   await session.query(
     `select pg_terminate_backend(pid) from pg_stat_activity

@@ -23,6 +23,7 @@ import { TableWide } from './table-wide';
 import { auditName } from './target-name';
 import { WholeTargets } from './whole-targets';
 import { classifyWriteError, isConflict, isUnknownLabel } from './write-errors';
+import { WriteWatch } from './write-watch';
 import { LONG_DEADLINE_MS } from './transactions';
 
 /** After a row that was new at the source turned out to exist, so many deliveries go without trusting that. */
@@ -43,6 +44,7 @@ const areAllRows = (steps: readonly Step[]): boolean => steps.every(({ kind }) =
 export class TableWriter implements Destination {
   private readonly indexes: SourceIndexes;
   private readonly enrichment: Enrichment | undefined;
+  private readonly watch: WriteWatch;
   private readonly stages = new Set<string>();
   private prepared: (Order & { readonly method: Method; readonly script: Script }) | undefined;
   /** Whether the write under way may change what a script depends on. */
@@ -59,6 +61,7 @@ export class TableWriter implements Destination {
     private readonly bindings: Bindings,
   ) {
     this.indexes = new SourceIndexes(session, context);
+    this.watch = new WriteWatch(context);
     if (context.sync.rules.mode === 'enrich') this.enrichment = new Enrichment(context);
   }
 
@@ -99,7 +102,16 @@ export class TableWriter implements Destination {
     this.prepared = { delivery, steps, method, script: this.scriptOf({ delivery, steps }, method) };
   }
 
-  async write(delivery: Delivery): Promise<void> {
+  write(delivery: Delivery): Promise<void> {
+    return this.watch.during(this.apply(delivery));
+  }
+
+  close(): Promise<void> {
+    this.session.close();
+    return Promise.resolve();
+  }
+
+  private async apply(delivery: Delivery): Promise<void> {
     const prepared = this.prepared?.delivery === delivery ? this.prepared : undefined;
     if (prepared) this.prepared = undefined;
     const steps = prepared?.steps ?? stepsOf(delivery.changes, this.bindings.of);
@@ -109,11 +121,6 @@ export class TableWriter implements Destination {
     else await this.writeUnsettling(delivery);
     this.distrusted = Math.max(0, this.distrusted - 1);
     await this.indexes.buildDue();
-  }
-
-  close(): Promise<void> {
-    this.session.close();
-    return Promise.resolve();
   }
 
   private get firstMethod(): Method {

@@ -45,7 +45,8 @@ export function inspectLog(
     await session.query(`set lock_timeout = '2s'`);
     await new Publication(session, footprint).prune(async () => toKeep(session, await topics())).catch(() => undefined);
     const { slot, owner, state } = await findSlot(session, footprint);
-    return { retainedWalBytes: state && owner.owns(slot.name, state) ? state.retainedBytes : null };
+    const own = state && owner.owns(slot.name, state) ? state : undefined;
+    return { retainedWalBytes: own?.retainedBytes ?? null, unconfirmedWalBytes: own?.unconfirmedBytes ?? null };
   });
 }
 

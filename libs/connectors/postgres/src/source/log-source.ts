@@ -1,5 +1,5 @@
 import type { Batch, CaptureContext, Cursor, Source } from '@millrace/contracts';
-import { Bell } from '@millrace/pipeline';
+import { Bell, SilenceWatch, SOURCE_SILENCE_MS } from '@millrace/pipeline';
 import { ReplicationStream, Session, type Lsn } from '@millrace/postgres-client';
 import { openReplication, readServer, sourceRequirements } from '../connection/server';
 import { completeShapes } from './complete-shapes';
@@ -38,6 +38,7 @@ export class LogSource implements Source {
       onCommit: (end) => this.buffer.reach(end, this.commit),
       onRelation: (relation) => this.newRelations.push(relation),
     });
+    const silence = new SilenceWatch('source', context.report);
     this.stream = new ReplicationStream(replication, startCommandOf(context, cursor), timeoutMs, {
       onMessage: (bytes, start, end) => {
         this.commit = commitOf(bytes, start);
@@ -48,6 +49,7 @@ export class LogSource implements Source {
         if (this.buffer.hasBatch) this.bell.ring();
         return !this.buffer.isFull;
       },
+      onSilence: (ms) => (ms < SOURCE_SILENCE_MS ? silence.heard() : silence.silentFor(ms)),
       onError: (error) => this.fail(error),
     });
     if (context.heartbeatIntervalMs > 0) {

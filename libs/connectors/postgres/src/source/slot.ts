@@ -18,6 +18,7 @@ export interface SlotState {
   /** The `application_name` of that process. */
   readonly reader: string | null;
   readonly retainedBytes: number | null;
+  readonly unconfirmedBytes: number | null;
   /** A slot's name is the server's, so it may be that of another database's slot. */
   readonly isInThisDatabase: boolean;
   /** Whether it sends what our decoder reads: pgoutput, with no prepared transactions. */
@@ -37,6 +38,7 @@ export class Slot {
       `select confirmed_flush_lsn::text as confirmed, wal_status is not distinct from 'lost' as invalidated,
          active_pid as "activePid", (select application_name from pg_stat_get_activity(active_pid) where pid = active_pid) as reader,
          pg_wal_lsn_diff(pg_current_wal_lsn(), restart_lsn)::float8 as "retainedBytes",
+         pg_wal_lsn_diff(pg_current_wal_lsn(), confirmed_flush_lsn)::float8 as "unconfirmedBytes",
          database is not distinct from current_database() as "isInThisDatabase",
          plugin is not distinct from 'pgoutput' and not two_phase and not temporary as "isReadable",
          (to_jsonb(slot) ->> 'failover')::bool as failover

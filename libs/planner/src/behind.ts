@@ -1,0 +1,49 @@
+import { BEFORE_ALL, type ListenerConfig, type Position, type PumpReport, type Topology } from '@millrace/contracts';
+import { isDirect, sharedCaptureOf } from './plan';
+import type { Progress } from './resumable-until';
+
+/** Those of `pumpIdsOf`. */
+type Reports = readonly (PumpReport | undefined)[];
+
+/** For each pump: since when no process has run it. Infinity while one does, or if none ever had it. */
+export function unattendedSince({ layout }: ListenerConfig, reports: Reports): number[] {
+  const began = reports.find((report) => report?.status?.lanesBegan)?.status?.lanesBegan;
+  const lanesBeganMs = began?.layout === layout?.number ? began?.atMs : undefined;
+  return reports.map((report) => {
+    if (report?.live) return Infinity;
+    return (report ? (report.heldUntilMs ?? report.status?.releasedAtMs) : lanesBeganMs) ?? Infinity;
+  });
+}
+
+/** For each pump: the time up to which it has passed everything on. Infinity while it keeps up. */
+export function behindSince(listener: ListenerConfig, reports: Reports): number[] {
+  return unattendedSince(listener, reports).map((unattendedSinceMs, hop) => {
+    const { backlog, stalls = {} } = reports[hop]?.status ?? {};
+    return Math.min(unattendedSinceMs, ...[backlog, ...Object.values(stalls)].map((each) => each?.sinceMs ?? Infinity));
+  });
+}
+
+/** Only PostgreSQL's log is shared. Its positions have an epoch and then an LSN, which counts bytes. */
+function logBytesBetween(from: Position, to: Position): number {
+  const [[fromEpoch, fromLsn], [toEpoch, toLsn]] = [from.split('-'), to.split('-')];
+  return from < to && fromEpoch === toEpoch ? Number(BigInt(`0x${toLsn}`) - BigInt(`0x${fromLsn}`)) : 0;
+}
+
+/** Roughly how much waits for a listener that is behind: in the source's log, in the change topic, and in its lanes. */
+export function bytesBehind(
+  listener: ListenerConfig,
+  topology: Topology,
+  reports: Reports,
+  progress: readonly Progress[],
+  pendingChanges: number,
+): number {
+  const [isLogBehind, isNextBehind] = behindSince(listener, reports).map(Number.isFinite);
+  const [log, next] = reports.map((report) => report?.status);
+  // A slot lags a little even while it is idle, by the WAL of other tables since its last heartbeat.
+  const atSource = isLogBehind ? Math.max(log?.unconfirmedWalBytes ?? 0, log?.backlog?.bytes ?? 0) : 0;
+  if (isDirect(listener, topology)) return atSource;
+  if (!sharedCaptureOf(listener, topology)) return atSource + pendingChanges * (log?.bytesPerChange ?? 0);
+  const read = progress[1]?.checkpoint?.position ?? BEFORE_ALL;
+  const inChangeTopic = isNextBehind ? logBytesBetween(read, log?.written ?? BEFORE_ALL) : 0;
+  return atSource + inChangeTopic + pendingChanges * (next?.bytesPerChange ?? 0);
+}
