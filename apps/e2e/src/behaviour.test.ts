@@ -14,6 +14,7 @@ import { ownershipCases } from './behaviour/ownership';
 import { rowCases } from './behaviour/rows';
 import { streamCases } from './behaviour/stream';
 import { valueCases } from './behaviour/values';
+import { monitoringCases } from './monitoring/cases';
 import { playsAll } from './support/coverage';
 import { Rig, ROUTES } from './support/rig';
 
@@ -21,6 +22,7 @@ describe.each(ROUTES)('on the %s route', (route) => {
   // The cases run side by side on one partition, so each also shows that the others' troubles do not reach it.
   const rig = new Rig(route, { env: { MILLRACE_DEFAULT_TOPIC_PARTITIONS: '1' } });
 
+  monitoringCases(rig);
   streamCases(rig);
   footprintCases(rig);
   copyCases(rig);

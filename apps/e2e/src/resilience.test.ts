@@ -1,5 +1,6 @@
 import { describe } from '@jest/globals';
 import { jobCrashCases } from './databases/job-crashes';
+import { absentWorkerCase } from './monitoring/cases';
 import { backPressureCases } from './resilience/back-pressure';
 import { brokerCases } from './resilience/broker';
 import { crashCases } from './resilience/crashes';
@@ -13,6 +14,7 @@ describe.each(ROUTES)('under strain on the %s route', (route) => {
   // First, while the broker is new.
   if (route === 'cluster') brokerCases(rig);
   backPressureCases(rig);
+  if (route === 'cluster') absentWorkerCase(rig);
   crashCases(rig);
   auditCrashCases(rig);
   jobCrashCases(rig);

@@ -24,7 +24,7 @@ export const execute = promisify(execFile);
 
 const pathFolders = (): string[] => (process.env.PATH ?? '').split(delimiter).filter(Boolean);
 
-const onPath = (name: string): boolean => pathFolders().some((folder) => existsSync(join(folder, name)));
+export const onPath = (name: string): boolean => pathFolders().some((folder) => existsSync(join(folder, name)));
 
 /** `<parent>/<each entry>/<below>`, for packages that install versions side by side. */
 export function versionedFolders(parent: string, below: string): string[] {

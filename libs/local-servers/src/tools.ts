@@ -1,11 +1,14 @@
 import { logToStderr, type Log } from './cache';
-import { execute, homebrewFolders, provide, type Program } from './programs';
+import { unpackFromDebian } from './debian-file';
+import { execute, homebrewFolders, onPath, provide, type Program } from './programs';
 
 interface Tool extends Pick<Program, 'conda' | 'apt' | 'dnf' | 'brew'> {
   /** Arguments that make it print its version, and reach nothing. */
   readonly version: readonly string[];
   /** What a copy that will do prints then. */
   readonly accepts?: RegExp;
+  /** Packages of Debian, by preference, to take it from without installing them. */
+  readonly debs?: readonly string[];
 }
 
 const TOOLS = {
@@ -13,12 +16,14 @@ const TOOLS = {
   'docker-compose': { conda: 'docker-compose', brew: 'docker-compose', version: ['version'], accepts: /n v?[2-9]\./ },
   'kube-apiserver': { conda: 'kubernetes-server', version: ['--version'] },
   etcd: { conda: 'etcd', dnf: 'etcd', brew: 'etcd', version: ['--version'] },
-  promtool: { conda: 'prometheus', brew: 'prometheus', version: ['--version'] },
+  // conda-forge's prometheus lacks it.
+  promtool: { debs: ['promtool', 'prometheus'], brew: 'prometheus', version: ['--version'] },
 } satisfies Record<string, Tool>;
 
 /** The path of a command-line tool, which is installed first if need be. */
 export function findTool(executable: keyof typeof TOOLS, log: Log = logToStderr): Promise<string> {
-  const { version, accepts = /\d/, ...packages }: Tool = TOOLS[executable];
+  const { version, accepts = /\d/, debs, ...packages }: Tool = TOOLS[executable];
+  if (debs && !onPath(executable) && onPath('apt-get')) return unpackFromDebian(executable, debs, log);
   const describe = (): Program => ({
     ...packages,
     title: executable,

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { problemOf, type RuntimeStore } from '@millrace/contracts';
 import { Bell } from '@millrace/pipeline';
 import type { InstallReading } from '@millrace/telemetry';
@@ -30,7 +31,7 @@ export function exportStatus(
   service.onClose(async () => {
     closing.abort();
     // A turn that is not handed on runs out by itself.
-    await Promise.race([renewing, new Bell().wait(RENEW_MS)]);
+    await Promise.race([renewing, delay(RENEW_MS, undefined, { ref: false })]);
   });
 
   let reading: Promise<InstallReading | null> | undefined;
