@@ -9,6 +9,7 @@ import { pollingCases } from './connectors/polling';
 import { sourceCases } from './connectors/sources';
 import { debeziumCases } from './connectors/debezium';
 import { kafkaDestinationCases } from './connectors/kafka-destination';
+import { tailCases } from './connectors/tail';
 import { Rig, ROUTES } from './support/rig';
 
 describe.each(ROUTES)('connectors on the %s route', (route) => {
@@ -24,6 +25,7 @@ describe.each(ROUTES)('connectors on the %s route', (route) => {
   sourceCases(rig);
   kafkaDestinationCases(rig);
   debeziumCases(rig);
+  tailCases(rig);
 
   rig.testLogs();
 });

@@ -1,15 +1,19 @@
 import { type DynamicModule, Module } from '@nestjs/common';
+import { Discovery } from './discovery/discovery';
+import { Previews } from './discovery/previews';
 import { ActionsController } from './http/actions.controller';
 import { ChangesController } from './http/changes.controller';
 import { ConfigController } from './http/config.controller';
 import { ConnectionsController } from './http/connections.controller';
 import { ConnectorsController } from './http/connectors.controller';
 import { DeadLettersController } from './http/dead-letters.controller';
+import { DiscoveryController } from './http/discovery.controller';
 import { FiltersController } from './http/filters.controller';
 import { JobsController } from './http/jobs.controller';
 import { ListenersController } from './http/listeners.controller';
 import { SessionsController } from './http/sessions.controller';
 import { SyncsController } from './http/syncs.controller';
+import { TailController } from './http/tail.controller';
 import { TokensController } from './http/tokens.controller';
 import { TopicsController } from './http/topics.controller';
 import { WorkersController } from './http/workers.controller';
@@ -23,6 +27,7 @@ import { Sessions } from './resources/sessions';
 import { Syncs } from './resources/syncs';
 import { Tokens } from './resources/tokens';
 import { Topics } from './resources/topics';
+import { Tails } from './tail/tails';
 
 /** The app must also be given to `mountAdminApi`, which guards these routes. */
 @Module({
@@ -41,6 +46,8 @@ import { Topics } from './resources/topics';
     ChangesController,
     ConfigController,
     SessionsController,
+    DiscoveryController,
+    TailController,
   ],
 })
 export class AdminApiModule {
@@ -50,7 +57,20 @@ export class AdminApiModule {
       module: AdminApiModule,
       providers: [
         { provide: ADMIN_API_OPTIONS, useFactory: () => options },
-        ...[Connections, Topics, Syncs, Listeners, Tokens, Actions, DeadLetters, Jobs, Sessions].map((provide) => ({
+        ...[
+          Connections,
+          Topics,
+          Syncs,
+          Listeners,
+          Tokens,
+          Actions,
+          DeadLetters,
+          Jobs,
+          Sessions,
+          Discovery,
+          Previews,
+          Tails,
+        ].map((provide) => ({
           provide,
           useFactory: () => new provide(options),
         })),

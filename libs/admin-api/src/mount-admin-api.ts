@@ -1,7 +1,7 @@
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import { SwaggerModule } from '@nestjs/swagger';
 import type { RequestHandler } from 'express';
-import { requireToken } from './http/bearer-token';
+import { requireToken, tokenOf } from './http/bearer-token';
 import { MAX_BODY_BYTES, MAX_CONFIG_BYTES, takesWholeConfig } from './http/json-body';
 import { describeApi } from './http/openapi';
 import { ProblemFilter } from './http/problem.filter';
@@ -29,8 +29,15 @@ export function mountAdminApi(app: NestExpressApplication): void {
   app.useBodyParser('raw', { type: takesWholeConfig, limit: MAX_CONFIG_BYTES });
   app.useBodyParser('raw', { type: (request) => !takesWholeConfig(request), limit: MAX_BODY_BYTES });
   app.useGlobalFilters(new ProblemFilter());
-  // The document needs no token, so it has the built-in types alone.
+  // The document needs no token, and without one it has the built-in types alone.
   const { connectors } = options;
+  const describeAllTypes: RequestHandler = async (request, response, next) => {
+    const token = tokenOf(request);
+    if (!token || !(await app.get(Sessions).identify(token))) return next();
+    await options.apps.refresh();
+    response.set('Cache-Control', 'no-store').json(describeApi(app, options.connectors));
+  };
+  app.getHttpAdapter().getInstance().get('/openapi.json', describeAllTypes);
   SwaggerModule.setup('docs', app, () => describeApi(app, connectors), {
     jsonDocumentUrl: 'openapi.json',
     raw: ['json'],

@@ -28,6 +28,12 @@ export interface ListenerFacts {
   readonly deadLetters: number;
 }
 
+export interface SyncOutline extends Pick<SyncConfig, 'destination' | 'paused'> {
+  /** Of its destination. */
+  readonly type: string;
+  readonly connection: string;
+}
+
 export interface StoredDeadLetter extends Omit<DeadLetter, 'listenerId' | 'change'> {
   /** Rises in the order of saving. */
   readonly id: string;
@@ -111,10 +117,13 @@ export class AdminStore {
   }
 
   /** By the syncs' names. */
-  async destinationTypes(syncNames: readonly string[]): Promise<Map<string, string>> {
-    const sql = 'SELECT name, destination_type AS type FROM millrace_store.syncs WHERE name = ANY ($1)';
-    const rows = await this.database.query<{ name: string; type: string }>(sql, [syncNames]);
-    return new Map(rows.map(({ name, type }) => [name, type]));
+  async syncOutlines(names: readonly string[]): Promise<Map<string, SyncOutline>> {
+    const rows = await this.database.query<SyncOutline & { name: string }>(
+      `SELECT s.name, destination_type AS type, c.name AS connection, destination, paused
+       FROM millrace_store.syncs s JOIN millrace_store.connections c ON c.id = connection_id WHERE s.name = ANY ($1)`,
+      [[...new Set(names)]],
+    );
+    return new Map(rows.map((row) => [row.name, row]));
   }
 
   revealSync(sync: StoredSync): Promise<SyncConfig> {

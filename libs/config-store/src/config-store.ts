@@ -17,6 +17,7 @@ import { PostgresJobStore } from './job-store';
 import { PostgresRuntimeStore } from './postgres-runtime-store';
 import { type Keys, type PreparedStore, prepareStore } from './prepare-store';
 import { SignIns } from './sign-ins';
+import { PRUNE_TAILS, Tails } from './tails';
 
 export interface ConfigStoreOptions extends Keys, StoreServer {
   /** Where `{"secretRef": NAME}` finds its file. */
@@ -34,6 +35,7 @@ export class ConfigStore {
   readonly admin: AdminStore;
   readonly jobAdmin: JobAdmin;
   readonly signIns: SignIns;
+  readonly tails: Tails;
   /** For connector apps. */
   readonly connectorTypes: ConnectorTypes;
   readonly connectorCalls: ConnectorCalls;
@@ -52,7 +54,8 @@ export class ConfigStore {
     const writer = new CatalogWriter(adminPool, prepared.cipher, () => this.announce());
     this.connectorTypes = new ConnectorTypes(writer);
     this.connectorCalls = new ConnectorCalls(adminPool, prepared.cipher);
-    this.runtime = new PostgresRuntimeStore(runtimePool, prepared, writer, secretsDir, this.connectorCalls);
+    this.tails = new Tails(adminPool, prepared.cipher);
+    this.runtime = new PostgresRuntimeStore(runtimePool, prepared, writer, secretsDir, this.connectorCalls, this.tails);
     this.admin = new AdminStore(adminPool, writer, secretsDir);
     this.jobs = new PostgresJobStore(runtimePool, adminPool, writer);
     this.jobAdmin = new JobAdmin(adminPool, writer);
@@ -116,6 +119,7 @@ export class ConfigStore {
       .then(() => this.adminPool.query(PRUNE_CHANGES))
       .then(() => this.adminPool.query(PRUNE_JOBS))
       .then(() => this.adminPool.query(PRUNE_CALLS))
+      .then(() => this.adminPool.query(PRUNE_TAILS))
       .catch((error: unknown) => this.logger.debug({ cause: messageOf(error) }, 'The store was not tidied'));
   }
 }

@@ -1,4 +1,4 @@
-export type { AdminStore, ListenerFacts, Selection, StoredDeadLetter } from './admin-store';
+export type { AdminStore, ListenerFacts, Selection, StoredDeadLetter, SyncOutline } from './admin-store';
 export * from './bodies';
 export * from './catalog';
 export { CONFIG_ACTIONS, DEEDS, type LoggedChange, RESOURCE_KINDS, SYSTEM_AUTHOR } from './change-log';

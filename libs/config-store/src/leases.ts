@@ -1,7 +1,15 @@
-import { type Layout, type Lease, MillraceError, type PumpReport, type PumpSpec } from '@millrace/contracts';
+import {
+  type Layout,
+  type Lease,
+  MillraceError,
+  type PumpReport,
+  type PumpSpec,
+  type TailWatches,
+} from '@millrace/contracts';
 import type { CatalogWriter } from './catalog-writer';
 import type { Database } from './database';
 import { PURGE_CONNECTIONS } from './housekeeping';
+import { WATCHES } from './tails';
 
 const IS_LIVE = `EXISTS (
   SELECT FROM millrace_store.holders WHERE holders.id = leases.holder_id AND expires_at > clock_timestamp())`;
@@ -28,7 +36,7 @@ const KEEP_ALIVE = `
   ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at, role = excluded.role
   RETURNING (SELECT revision FROM millrace_store.store), ARRAY(
     SELECT id FROM millrace_store.holders WHERE role = $3 AND expires_at > clock_timestamp()
-    UNION SELECT $1 WHERE $3 IS NOT NULL) AS peers`;
+    UNION SELECT $1 WHERE $3 IS NOT NULL) AS peers, (${WATCHES}) AS watches`;
 
 /** These calls are frequent, so each but a cut is one statement. */
 export class Leases {
@@ -41,9 +49,12 @@ export class Leases {
     holderId: string,
     ttlMs: number,
     role: string | null,
-  ): Promise<{ revision: number; peers: string[] }> {
-    const [row] = await this.database.query<{ revision: string; peers: string[] }>(KEEP_ALIVE, [holderId, ttlMs, role]);
-    return { revision: Number(row.revision), peers: row.peers.sort() };
+  ): Promise<{ revision: number; peers: string[]; watches?: TailWatches }> {
+    const [row] = await this.database.query<{ revision: string; peers: string[]; watches: TailWatches | null }>(
+      KEEP_ALIVE,
+      [holderId, ttlMs, role],
+    );
+    return { revision: Number(row.revision), peers: row.peers.sort(), watches: row.watches ?? undefined };
   }
 
   progressOf(pumpIds: readonly string[]): Promise<Progress[]> {

@@ -18,6 +18,7 @@ import {
   type RuntimeStore,
   type Snapshot,
   type SyncConfig,
+  type TailWindow,
   type WorkerTopic,
 } from '@millrace/contracts';
 import { type Catalog, nextGeneration } from './catalog';
@@ -32,6 +33,7 @@ import { Ledgers } from './ledgers';
 import type { PreparedStore } from './prepare-store';
 import { readSecretRefs } from './secret-files';
 import { findSealedSyncs, revealed, unsealSync } from './sync-secrets';
+import type { Tails } from './tails';
 
 export class PostgresRuntimeStore extends Ledgers implements RuntimeStore {
   readonly storeId: string;
@@ -42,6 +44,7 @@ export class PostgresRuntimeStore extends Ledgers implements RuntimeStore {
     writer: CatalogWriter,
     private readonly secretsDir: string | undefined,
     private readonly calls: ConnectorCalls,
+    private readonly tails: Tails,
   ) {
     super(database, writer);
     this.storeId = prepared.storeId;
@@ -77,6 +80,10 @@ export class PostgresRuntimeStore extends Ledgers implements RuntimeStore {
 
   askApp(call: AppCall): Promise<Json> {
     return this.calls.ask(call);
+  }
+
+  saveTail(listenerId: string, window: TailWindow): Promise<void> {
+    return this.tails.save(listenerId, window);
   }
 
   async revealSync(sync: SyncConfig): Promise<SyncConfig> {

@@ -1,5 +1,6 @@
 import type { ConnectionAttributes } from './config';
 import type { DestinationConnector } from './destination-connector';
+import type { Discovery } from './discovery';
 import type { LookupConnector } from './lookup';
 import type { PumpStatus } from './pump';
 import type { SourceConnector } from './source-connector';
@@ -40,10 +41,12 @@ export interface ConnectionType {
   readonly schema: ConfigSchema;
   /** Throws for what the schema cannot see, such as a malformed URL. Connects to nothing. */
   validate(attributes: ConnectionAttributes): void | Promise<void>;
-  /** `sourceTypes` are those of the listeners that read it. */
+  /** `sourceTypes` are those of the listeners that read it, or just `AS_DESTINATION`. */
   check(attributes: ConnectionAttributes, sourceTypes?: readonly string[]): Promise<Check[]>;
   /** Proves it on the live servers: a clone is `unrelated`. */
   compare(first: ConnectionAttributes, second: ConnectionAttributes): Promise<Kinship>;
+  /** Left out, its tables cannot be listed. */
+  readonly discovery?: Discovery;
   /** For heartbeats, if it leads to Kafka. */
   openPublisher?(attributes: ConnectionAttributes): Promise<KeyPublisher>;
 }

@@ -6,6 +6,7 @@ import type { Problem } from './errors';
 import type { Json } from './json';
 import type { PumpSpec, PumpStatus } from './pump';
 import type { Checkpoint } from './stream';
+import type { TailWatches, TailWindow } from './tail';
 import type { Layout, WorkerTopic } from './topic';
 
 /** Read at one instant, so a lease whose pump the configs no longer call for is truly an orphan. */
@@ -71,7 +72,13 @@ export interface RuntimeStore extends AppDirectory {
    * Keeps all of a process's leases alive for `ttlMs`, by the store's clock. Gives the store's revision, and the live
    * holders of the same role, this one included, in order of id. A holder with no role is nobody's peer.
    */
-  keepAlive(holderId: string, ttlMs: number, role: string | null): Promise<{ revision: number; peers: string[] }>;
+  keepAlive(
+    holderId: string,
+    ttlMs: number,
+    role: string | null,
+  ): Promise<{ revision: number; peers: string[]; watches?: TailWatches }>;
+  /** Left out where nobody can watch. */
+  saveTail?(listenerId: string, window: TailWindow): Promise<void>;
   /** The ids of the pumps that a live process other than this one holds. */
   heldByOthers(holderId: string): Promise<ReadonlySet<string>>;
   /**

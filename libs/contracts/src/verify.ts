@@ -39,6 +39,8 @@ export interface KeyedRows {
   readonly shape: TableShape;
   /** In its own order of keys, and never an empty page. It is given a range only if it has `ranges`. */
   scan(range?: KeyRange): AsyncIterable<readonly Row[]>;
+  /** Some rows, in whatever order is quickest, even without a key. Left out, `scan` serves. */
+  sample?(maxRows: number): Promise<readonly Row[]>;
   /** A key that is no value of its types finds nothing. */
   find(keys: readonly Key[]): AsyncIterable<readonly VersionedRow[]>;
   /** Whether all of them are values of its key's types. Left out: any text is. */

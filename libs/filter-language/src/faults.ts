@@ -52,6 +52,17 @@ function placeOf(text: string, offset: number): string {
   return text.includes('\n') ? `line ${lines.length}, ${position}` : position;
 }
 
+/** An expression that can never work, and the part of its text that is to blame. */
+export class InvalidExpression extends MillraceError {
+  constructor(
+    message: string,
+    details: { path: string; fix?: string },
+    readonly span: Span,
+  ) {
+    super('INVALID_EXPRESSION', message, details);
+  }
+}
+
 /** Runs a step whose faults mean that the expression can never work. */
 export function refusingFaults<Result>(source: Source, stage: 'parsing' | 'compiling', step: () => Result): Result {
   try {
@@ -61,7 +72,7 @@ export function refusingFaults<Result>(source: Source, stage: 'parsing' | 'compi
     const span = error.span ?? { start: 0, end: source.text.length };
     const part = stage === 'compiling' ? `, in ${excerpt(source, span)}` : '';
     const message = `At ${placeOf(source.text, span.start)}${part}: ${error.message}.`;
-    throw new MillraceError('INVALID_EXPRESSION', message, { path: source.path, fix: error.fix });
+    throw new InvalidExpression(message, { path: source.path, fix: error.fix }, span);
   }
 }
 

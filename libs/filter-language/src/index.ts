@@ -5,5 +5,5 @@ export { testFilter } from './test-filter';
 export { compileValue } from './value';
 export { readTime } from './read-time';
 export { EVENT_PARAMETER_NAMES } from './compile/names';
-export { nearest } from './faults';
+export { InvalidExpression, nearest } from './faults';
 export * from './spelling';

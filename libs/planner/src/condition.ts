@@ -14,6 +14,7 @@ export interface Condition {
   readonly state: 'Starting' | 'Running' | 'Failed' | 'Disabled';
   readonly message: string | null;
   readonly code: ErrorCode | null;
+  readonly problem?: Problem;
 }
 
 const CLUSTER_APPS = ['cdc-publisher', 'listener-manager'];
@@ -21,7 +22,12 @@ const CLUSTER_APPS = ['cdc-publisher', 'listener-manager'];
 const UNATTENDED_MS = 30_000;
 
 function troubled(state: Condition['state'], problem: Problem | null | undefined): Condition {
-  return { state, message: problem ? describeProblem(problem) : null, code: problem?.code ?? null };
+  return {
+    state,
+    message: problem ? describeProblem(problem) : null,
+    code: problem?.code ?? null,
+    problem: problem ?? undefined,
+  };
 }
 
 const untroubled = (state: Condition['state'], message: string | null | undefined): Condition => ({

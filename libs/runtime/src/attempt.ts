@@ -1,4 +1,4 @@
-import type { Checkpoint, Layout, PumpSpec, PumpStatus, RuntimeStore } from '@millrace/contracts';
+import type { Checkpoint, Layout, PumpSpec, PumpStatus, RuntimeStore, TailWindow } from '@millrace/contracts';
 
 /** What an attempt needs of the store. */
 export type AttemptStore = Pick<
@@ -39,6 +39,12 @@ export interface AttemptCalls {
   count(tally: Tally): void;
   /** The pump is seen to work: it has written, or has had nothing to write for so long. */
   healthy(quietMs?: number): void;
+  /**
+   * Gives the id of the watch on the listener's tail, and waits for one unless it `wasWatched`. Null if there is none
+   * now, and undefined once the attempt has ended.
+   */
+  nextWatch?(wasWatched: boolean): Promise<string | null | undefined>;
+  showTail?(window: TailWindow): Promise<void>;
 }
 
 /** One run of a pump, under one token. Apart from `calls` and `signal` it is plain data, so it can run in any thread. */

@@ -1,23 +1,21 @@
+import type { DryRun } from '@millrace/api-client';
 import { describeProblem, findConnector, problemOf, type Topology } from '@millrace/contracts';
 import { isDirect } from '@millrace/planner';
-import { checkListener, type ListenerToCheck } from './check-listener';
+import { checkListener, type ListenerToCheck, type TableFindings } from './check-listener';
 import { resourceNameOf } from './footprints';
 import type { PumpEnvironment } from './runtime-options';
 
-export interface DryRun {
-  readonly slots: readonly string[];
-  readonly sourceSql: readonly string[];
-  readonly destinationSql: readonly string[];
-  /** Why the lists may lack something. */
-  readonly problem: string | null;
+/** What a listener would make and run at its next start. Changes nothing. */
+export async function dryRunListener(...args: Parameters<typeof rehearse>): Promise<DryRun> {
+  return (await rehearse(...args)).dryRun;
 }
 
-/** What a listener would make and run at its next start. Changes nothing. */
-export async function dryRunListener(
+/** The `findings` are undefined if the servers refuse or are down. */
+export async function rehearse(
   environment: PumpEnvironment,
   toCheck: ListenerToCheck,
   topology: Topology,
-): Promise<DryRun> {
+): Promise<{ dryRun: DryRun; findings: TableFindings[] | undefined }> {
   const { listener, sourceConnection: connection } = toCheck;
   const { guard } = findConnector(environment.connectors.sources, listener.sourceType);
   const resourceName = resourceNameOf(environment, listener, isDirect(listener, topology));
@@ -27,10 +25,11 @@ export async function dryRunListener(
     guard?.plan({ connection, resourceName }, listener.topic).catch(note),
     checkListener(environment, toCheck).catch(note),
   ]);
-  return {
+  const dryRun = {
     slots: source?.slots ?? [],
     sourceSql: source?.sql ?? [],
     destinationSql: [...new Set(tables?.flatMap(({ apply }) => apply.sql))],
     problem: [...problems].join(' ') || null,
   };
+  return { dryRun, findings: tables };
 }

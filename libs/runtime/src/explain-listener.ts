@@ -1,3 +1,4 @@
+import type { ExplainedTable, Explanation } from '@millrace/api-client';
 import {
   DEFAULT_TOPIC,
   describeProblem,
@@ -23,7 +24,7 @@ const FILTER_REASONS = {
 const UNCERTAINTY =
   ' The source sends no old values, so each update outside the set is sent as a delete, in case the row was in it.';
 
-function routeOf({ listener }: Flow, topology: Topology): object {
+function routeOf({ listener }: Flow, topology: Topology): Explanation['route'] {
   if (!isDirect(listener, topology)) {
     const reads = listener.captureId ? "It shares its database's slot" : 'It reads its source itself';
     return { route: 'cluster', why: `${reads}, and its changes wait in Kafka.` };
@@ -35,7 +36,14 @@ function routeOf({ listener }: Flow, topology: Topology): object {
   return { route: 'direct', why: `${cause}: ${waits}.` };
 }
 
-function explainTable({ input, filterKind, uncertaintyFix, output, apply, lookup }: TableFindings): object {
+export function explainTable({
+  input,
+  filterKind,
+  uncertaintyFix,
+  output,
+  apply,
+  lookup,
+}: TableFindings): ExplainedTable {
   const { columns, key } = output;
   return {
     table: `${input.schema}.${input.name}`,
@@ -47,7 +55,7 @@ function explainTable({ input, filterKind, uncertaintyFix, output, apply, lookup
   };
 }
 
-function topicOf(direct: boolean, topic: TopicConfig | undefined): object {
+function topicOf(direct: boolean, topic: TopicConfig | undefined): Explanation['topic'] {
   if (direct)
     return { topic: null, why: `The direct route has no topic${topic ? ', so assignedTopic is unused' : ''}.` };
   return topic
@@ -61,10 +69,10 @@ export async function explainListener(
   toCheck: Flow,
   topology: Topology,
   topic: TopicConfig | undefined,
-): Promise<object> {
+): Promise<Explanation> {
   const { listener, sync } = toCheck;
   const direct = isDirect(listener, topology);
-  const orderingWith = (acrossRows: ApplyStrategy['acrossRows']): object => {
+  const orderingWith = (acrossRows: ApplyStrategy['acrossRows']): Explanation['ordering'] => {
     if (direct)
       return {
         ordering: 'total',
@@ -81,7 +89,7 @@ export async function explainListener(
       (sync.rules.mode === 'events'
         ? 'Changes are kept in order for each value of messageKeyExpression, in place of the key.'
         : `messageKeyExpression is checked, and a ${sync.destinationType} destination has no use for it.`),
-  ].filter(Boolean);
+  ].filter((note): note is string => Boolean(note));
   const fromConfig = { route: routeOf(toCheck, topology), topic: topicOf(direct, topic), notes };
   try {
     const findings = await checkPump(environment, toCheck);

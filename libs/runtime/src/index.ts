@@ -6,6 +6,7 @@ export type { Attempt, AttemptCalls, AttemptStore } from './attempt';
 export { runAttempt } from './run-attempt';
 export { shaperOf } from './shaper-of';
 export { dryRunListener } from './dry-run';
+export { previewListener } from './preview';
 export { footprintOf, removeFootprint, resourceNameOf } from './footprints';
 export { retainedLimitOf } from './retained-log';
 export { TopicSweeper } from './topic-sweeper';

@@ -10,9 +10,10 @@ import {
   type PumpContext,
   type Source,
 } from '@millrace/contracts';
-import { shapeBatches } from '@millrace/transforms';
+import { RecentChanges, shapeBatches } from '@millrace/transforms';
 import type { Attempt } from './attempt';
 import { originOf, sharesDatabase } from './check-listener';
+import { feedTail } from './feed-tail';
 import { footprintOf, routeOf, sourceOf, writerIdOf } from './footprints';
 import { heartbeatsTo } from './heartbeat-topics';
 import type { PumpEnvironment } from './runtime-options';
@@ -132,5 +133,7 @@ export async function openSource(
     needs: shaper,
     openSharedLog: spec.kind === 'listen' && listener.captureId ? openSharedLog : undefined,
   });
-  return withBatches(source, shapeBatches(source.batches, shaper, setAsideIn(store, attempt)));
+  const recent = new RecentChanges(shaper);
+  void feedTail(recent, attempt, context.signal);
+  return withBatches(source, shapeBatches(source.batches, shaper, setAsideIn(store, attempt), recent.see));
 }

@@ -17,6 +17,7 @@ import { logFailure } from './log-failure';
 import { runAttempt } from './run-attempt';
 import type { RuntimeOptions } from './runtime-options';
 import { StatusBoard } from './status-board';
+import type { Watches } from './watches';
 
 const FIRST_RETRY_MS = 200;
 const RETRY_GROWTH = 1.5;
@@ -42,6 +43,7 @@ export class PumpRunner {
   constructor(
     private readonly options: RuntimeOptions,
     private readonly holderId: string,
+    private readonly watches: Watches,
     public spec: PumpSpec,
     readonly orphan: boolean,
     predecessor: Promise<void> | undefined,
@@ -115,6 +117,7 @@ export class PumpRunner {
 
   private attempt(lease: Lease, signal: AbortSignal): Promise<void> {
     const { options, spec, board } = this;
+    const ended = new AbortController();
     const calls: AttemptCalls = {
       save: async (checkpoint) => {
         // A cut carries a lane's counts over as soon as it sees the lane's checkpoint.
@@ -132,9 +135,13 @@ export class PumpRunner {
         options.onTally?.(spec, tally);
       },
       healthy: this.onHealthy,
+      ...(spec.kind !== 'capture' && {
+        nextWatch: (wasWatched) => this.watches.next(spec.listener.id, wasWatched, ended.signal),
+        showTail: async (window) => options.store.saveTail?.(spec.listener.id, window),
+      }),
     };
     const attempt = { spec, token: lease.token, checkpoint: lease.checkpoint, calls, signal };
-    return options.host ? options.host(attempt) : runAttempt(options, attempt);
+    return (options.host ? options.host(attempt) : runAttempt(options, attempt)).finally(() => ended.abort());
   }
 
   private readonly onHealthy = (quietMs = SURELY_QUIET_MS): void => {

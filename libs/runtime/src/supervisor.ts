@@ -4,6 +4,7 @@ import { Bell } from '@millrace/pipeline';
 import { claimOn, isSameWork, plan, shareOf, type Claim } from '@millrace/planner';
 import { PumpRunner } from './pump-runner';
 import type { RuntimeOptions } from './runtime-options';
+import { Watches } from './watches';
 
 const LEASE_MS = 5_000;
 const RENEW_MS = 1_000;
@@ -17,6 +18,7 @@ export class Supervisor {
   private readonly runners = new Map<string, PumpRunner>();
   private readonly stoppingRunners = new Map<string, Promise<void>>();
   private readonly bell = new Bell();
+  private readonly watches = new Watches();
   private phase: 'running' | 'draining' | 'stopped' = 'running';
   private loop: Promise<void> | undefined;
   private read = { revision: -1, peers: '', at: 0 };
@@ -82,8 +84,9 @@ export class Supervisor {
     const wanted = this.refreshWanted;
     this.refreshWanted = false;
     const role = this.phase === 'running' && !servesLane ? [...accepts, ...appTypes].join() : null;
-    const { revision, peers } = await store.keepAlive(this.holderId, LEASE_MS, role);
+    const { revision, peers, watches } = await store.keepAlive(this.holderId, LEASE_MS, role);
     this.renewedAt = performance.now();
+    this.watches.update(watches);
     if (
       wanted ||
       revision !== this.read.revision ||
@@ -129,7 +132,14 @@ export class Supervisor {
     }
     for (const [id, { spec, orphan }] of wanted) {
       if (this.runners.has(id)) continue;
-      const runner = new PumpRunner(this.options, this.holderId, spec, orphan, this.stoppingRunners.get(id));
+      const runner = new PumpRunner(
+        this.options,
+        this.holderId,
+        this.watches,
+        spec,
+        orphan,
+        this.stoppingRunners.get(id),
+      );
       this.runners.set(id, runner);
       void runner.ended.then(() => this.runners.get(id) === runner && this.runners.delete(id));
     }

@@ -1,4 +1,5 @@
 export { checkShaping, type ShapingFacts } from './check-shaping';
+export { RecentChanges } from './recent-changes';
 export { shapeBatches } from './shape-batches';
 export { Shaper } from './shaper';
 export type { TableShaper } from './table-shaper';

@@ -17,6 +17,7 @@ export async function* shapeBatches(
   batches: AsyncIterable<Batch>,
   shaper: Shaper,
   setAside: SetAside,
+  onShaped?: (read: readonly Change[], sent: readonly Change[]) => void,
 ): AsyncGenerator<Batch> {
   const deadLetters = new DeadLetterRun(setAside);
   let current: { table: TableShape; shaper: TableShaper } | undefined;
@@ -49,6 +50,7 @@ export async function* shapeBatches(
       }
       previous = change;
     }
+    onShaped?.(batch.changes, changes);
     yield { ...batch, changes };
     cursorBefore = batch.cursor;
   }

@@ -1,4 +1,5 @@
 import type { ExportedConfig, Plan } from '@millrace/api-client';
+import type { Catalog } from '@millrace/config-store';
 import { type JsonObject, MillraceError, type Problem } from '@millrace/contracts';
 import type { Caller, Write } from '../caller';
 import { ListenerBody, SyncBody } from '../input/bodies';
@@ -12,6 +13,11 @@ import { EntryReader, MAX_CONFIG_FAULTS, within } from './entry-reader';
 import { exportConfig } from './export-config';
 import { planOf } from './plan';
 
+interface Outcome {
+  readonly plan: Plan;
+  readonly catalog: Catalog;
+}
+
 /** Exports all connections, topics, syncs and listeners, and changes any number of them in one transaction. */
 export class WholeConfig {
   constructor(private readonly options: AdminApiOptions) {}
@@ -20,19 +26,24 @@ export class WholeConfig {
     return exportConfig(await this.options.store.admin.catalog(), this.options.topology);
   }
 
-  plan(body: JsonObject, caller: Caller): Promise<Plan> {
+  async plan(body: JsonObject, caller: Caller): Promise<Plan> {
+    return (await this.propose(body, caller)).plan;
+  }
+
+  /** Also gives the catalog as it would be. */
+  propose(body: JsonObject, caller: Caller): Promise<Outcome> {
     return this.run(readConfigRequest(ConfigPlanBody, body), { caller, dryRun: true });
   }
 
-  apply(body: JsonObject, caller: Caller): Promise<Plan> {
-    return this.run(readConfigRequest(ConfigApplyBody, body), { caller, dryRun: false });
+  async apply(body: JsonObject, caller: Caller): Promise<Plan> {
+    return (await this.run(readConfigRequest(ConfigApplyBody, body), { caller, dryRun: false })).plan;
   }
 
-  private async run(request: ConfigRequest, write: Write): Promise<Plan> {
+  private async run(request: ConfigRequest, write: Write): Promise<Outcome> {
     const { options } = this;
     const asking = { options, request, caller: write.caller, ids: new Map<string, string>() };
     let reader!: EntryReader, draft!: Draft, plan!: Plan;
-    await applyEdit(
+    const catalog = await applyEdit(
       options,
       (before, findings) => {
         reader = new EntryReader(options, request, findings);
@@ -51,7 +62,7 @@ export class WholeConfig {
           );
       },
     );
-    return plan;
+    return { plan, catalog };
   }
 }
 

@@ -3,7 +3,7 @@ import { TOPIC_SIZES } from '@millrace/contracts';
 import { DRY_RUN, LISTENER_STATUS } from '../resources/listener-status';
 import { TOPIC_STATUS } from '../resources/topic-status';
 import { ref } from './operation';
-import { integer, list, object, orNull, row, text, time } from './schema-words';
+import { EXPLAINED_TABLE, flag, integer, list, object, orNull, problem, row, rowOp, text, time } from './schema-words';
 
 const fault = { detail: text, code: text, fix: text };
 const path = { path: { ...text, description: 'The field at fault, such as topic.table.' } };
@@ -49,7 +49,9 @@ const ITEMS = {
     {
       aliases: list(text),
       connectionTypes: list(text),
+      discovers: { ...flag, description: "Of a source: a connection's tables can be listed for it." },
       connectionType: text,
+      takesEvents: { ...flag, description: 'Of a destination that is no table.' },
       app: {
         ...object({ name: text, running: { type: 'boolean' } }),
         description: 'The connector app that has it, unless it is built in.',
@@ -64,6 +66,7 @@ const ITEMS = {
     state: { enum: ['Running', 'Succeeded', 'Failed'] },
     message: { ...orNull(text), description: 'What it waits for, or why it failed and how to mend that.' },
     code: orNull(text),
+    problem: orNull(problem),
     progress: orNull({ type: 'object' }),
     result: { ...orNull({ type: 'object' }), description: 'Once it has succeeded. For a viewer, samples are null.' },
     by: text,
@@ -74,7 +77,7 @@ const ITEMS = {
     id: text,
     generation: integer,
     position: text,
-    op: { enum: ['insert', 'update', 'delete', 'truncate', 'copy'] },
+    op: rowOp,
     table: text,
     code: text,
     reason: { ...orNull(text), description: 'Null for a viewer, as are row and before.' },
@@ -106,17 +109,7 @@ export const ANSWER_SCHEMAS = {
     route: object({ route: { enum: ['cluster', 'direct'] }, why: text }),
     ordering: object({ ordering: { enum: ['total', 'key'] }, why: text }),
     topic: object({ topic: orNull(text), why: text }),
-    tables: orNull(
-      list(
-        object({
-          table: text,
-          filter: object({ kind: { enum: ['none', 'set', 'event'] }, why: text }),
-          apply: object({ strategy: text, why: text }),
-          columns: list(object({ name: text, type: text })),
-          key: list(text),
-        }),
-      ),
-    ),
+    tables: orNull(list(object(EXPLAINED_TABLE))),
     notes: list(text),
     problem: { ...orNull(text), description: 'Why the servers could not give what is null.' },
   }),

@@ -1,21 +1,10 @@
-import { Controller, Param, Post } from '@nestjs/common';
-import { type CheckReport, Connections } from '../resources/connections';
-import { Operation } from './operation';
+import { Controller } from '@nestjs/common';
+import { Connections } from '../resources/connections';
 import { resourceController } from './resource.controller';
 
 @Controller('v1/connections')
 export class ConnectionsController extends resourceController('Connection', { read: 'viewer', write: 'admin' }) {
-  constructor(private readonly connections: Connections) {
+  constructor(connections: Connections) {
     super(connections);
-  }
-
-  @Post(':name/check')
-  @Operation({
-    summary: 'Tries the connection, and says how to mend what fails',
-    role: 'operator',
-    gives: 'CheckReport',
-  })
-  check(@Param('name') name: string): Promise<CheckReport> {
-    return this.connections.check(name);
   }
 }

@@ -1,3 +1,4 @@
+import type { Connector } from '@millrace/api-client';
 import { findRegistered, type ConnectorKind } from '@millrace/contracts';
 import { Controller, Delete, Get, Inject, Param } from '@nestjs/common';
 import type { Caller } from '../caller';
@@ -18,25 +19,27 @@ export class ConnectorsController {
     role: 'viewer',
     gives: 'ConnectorPage',
   })
-  list(): Page<object> {
+  list(): Page<Connector> {
     const { connections, sources, destinations, lookups = [] } = this.options.connectors;
-    const items = [
-      ...connections.map(({ type, schema }) => ({ kind: 'connection', type, schema })),
+    const items: Connector[] = [
+      ...connections.map(({ type, schema }) => ({ kind: 'connection' as const, type, schema })),
       ...sources.map(({ type, aliases, connectionTypes, schema }) => ({
-        kind: 'source',
+        kind: 'source' as const,
         type,
         aliases,
         connectionTypes,
+        discovers: connections.some(({ discovery }) => discovery?.sourceType === type),
         schema,
       })),
-      ...destinations.map(({ type, connectionType, schema }) => ({
-        kind: 'destination',
-        type,
-        connectionType,
-        schema,
+      ...destinations.map((destination) => ({
+        kind: 'destination' as const,
+        type: destination.type,
+        connectionType: destination.connectionType,
+        takesEvents: destination.eventTermsOf !== undefined,
+        schema: destination.schema,
       })),
       ...lookups.map(({ connectionType, schema }: { connectionType: string; schema: Schema }) => ({
-        kind: 'lookup',
+        kind: 'lookup' as const,
         type: connectionType,
         connectionType,
         schema: { ...schema, properties: { ...schema.properties, ...LOOKUP_RULES_SCHEMA.properties } },
@@ -52,7 +55,7 @@ export class ConnectorsController {
     return this.options.store.connectorTypes.forget(type);
   }
 
-  private appOf({ kind, type }: { kind: string; type: string }): object | undefined {
+  private appOf({ kind, type }: Connector): Connector['app'] {
     const registered = findRegistered(this.options.apps.registered, kind as ConnectorKind, type);
     return registered && { name: registered.app, running: registered.running };
   }

@@ -1,14 +1,30 @@
+import type { FilterCheck } from '@millrace/api-client';
 import type { JsonObject } from '@millrace/contracts';
-import { testFilter, type FilterVerdict, type SampleRow } from '@millrace/filter-language';
+import { compileFilter, testFilter, type FilterVerdict, type SampleRow } from '@millrace/filter-language';
 import { Controller, Post } from '@nestjs/common';
 import { FilterTestBody } from '../input/bodies';
-import { readEnvelope } from '../input/envelope';
-import { Faults } from '../input/faults';
+import { FilterCheckBody, readAll } from '../input/console-bodies';
+import { checkFilter, kindOf } from '../tail/filter-check';
 import { ExactJsonBody, JsonBody } from './json-body';
 import { Operation } from './operation';
 
 @Controller('v1/filters')
 export class FiltersController {
+  @Post('check')
+  @Operation({
+    summary: "Checks a filter against a table's columns, and says where its error is",
+    role: 'operator',
+    takes: 'FilterCheckBody',
+    gives: 'FilterCheck',
+  })
+  check(@JsonBody() body: JsonObject): FilterCheck {
+    const { filter, columns = [] } = readAll(FilterCheckBody, body);
+    const scope = { columns: columns.map(({ name, type }) => ({ name, type })) };
+    return checkFilter(filter, (expression) =>
+      columns.length > 0 ? compileFilter(expression, scope).kind : kindOf(expression),
+    );
+  }
+
   @Post('test')
   @Operation({
     summary: 'Tries a filter on a change',
@@ -17,9 +33,7 @@ export class FiltersController {
     gives: 'FilterVerdict',
   })
   test(@JsonBody() body: JsonObject, @ExactJsonBody() rows: { before?: SampleRow; after?: SampleRow }): FilterVerdict {
-    const faults = new Faults();
-    const { filter = '', op } = readEnvelope(FilterTestBody, body, faults);
-    faults.throwIfAny();
+    const { filter, op } = readAll(FilterTestBody, body);
     return testFilter({ filter, op, before: rows.before, after: rows.after });
   }
 }

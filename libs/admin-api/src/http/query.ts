@@ -4,10 +4,8 @@ import type { Request } from 'express';
 import type { Caller, Write } from '../caller';
 import { BooleanField, IntegerField, readEnvelope, TextField } from '../input/envelope';
 import { Faults, quotable } from '../input/faults';
-import type { PageRequest } from '../resources/page';
+import { DEFAULT_LIMIT, type PageRequest } from '../resources/page';
 import { callerOf } from './role.guard';
-
-const DEFAULT_LIMIT = 100;
 
 export class WriteQuery {
   @BooleanField('Checks the request, and saves nothing.')

@@ -23,3 +23,15 @@ export function orNull(schema: object): object {
 export function row(description: string): object {
   return { type: ['object', 'null'], additionalProperties: { type: ['string', 'null'] }, description };
 }
+
+export const rowOp = { enum: ['insert', 'update', 'delete', 'truncate', 'copy'] };
+export const columns = list(object({ name: text, type: text }));
+export const problem = object({ code: text, message: text, fix: text });
+
+export const EXPLAINED_TABLE = {
+  table: text,
+  filter: object({ kind: { enum: ['none', 'set', 'event'] }, why: text }),
+  apply: object({ strategy: text, why: text }),
+  columns,
+  key: list(text),
+};

@@ -2,7 +2,7 @@ import { appDown, describeProblem, findRegistered, type ListenerConfig } from '@
 import type { ListenerDescription } from '@millrace/planner';
 import type { AdminApiOptions } from '../options';
 
-type Trouble = Pick<ListenerDescription, 'state' | 'code' | 'message'>;
+export type Trouble = Pick<ListenerDescription, 'state' | 'code' | 'message' | 'problem'>;
 
 /** By id, for each of the listeners that should run and whose connector app does not. */
 export async function appTroubleOf(
@@ -11,15 +11,14 @@ export async function appTroubleOf(
 ): Promise<Map<string, Trouble>> {
   const down = apps.registered.filter(({ running }) => !running);
   if (down.length === 0) return new Map();
-  const destinationTypes = await store.admin.destinationTypes(listeners.map(({ syncName }) => syncName));
+  const syncs = await store.admin.syncOutlines(listeners.map(({ syncName }) => syncName));
   return new Map(
     listeners.flatMap(({ id, status, active, sourceType, syncName }): [string, Trouble][] => {
       const type =
-        findRegistered(down, 'source', sourceType) ??
-        findRegistered(down, 'destination', destinationTypes.get(syncName));
+        findRegistered(down, 'source', sourceType) ?? findRegistered(down, 'destination', syncs.get(syncName)?.type);
       if (!type || status !== 'Enabled' || !active) return [];
       const problem = appDown(type);
-      return [[id, { state: 'Failed', code: problem.code, message: describeProblem(problem) }]];
+      return [[id, { state: 'Failed', code: problem.code, message: describeProblem(problem), problem }]];
     }),
   );
 }

@@ -7,7 +7,7 @@ import {
   type StoredConnection,
   type StoredSync,
 } from '@millrace/config-store';
-import { findConnector, type Check, type JsonObject, problemOf } from '@millrace/contracts';
+import type { JsonObject } from '@millrace/contracts';
 import { readConnection } from '../input/connection-input';
 import type { Faults } from '../input/faults';
 import { findType } from '../input/references';
@@ -15,12 +15,6 @@ import { byName } from '../input/row-index';
 import { hasMoved } from '../input/secrets';
 import { takeKey } from '../input/spelling';
 import { connectionsUsedBy, type Named, replacing, Resource } from './resource';
-
-export interface CheckReport {
-  /** No check failed. */
-  readonly ok: boolean;
-  readonly checks: readonly Check[];
-}
 
 /** Whether the part of a sync that uses the connection has secrets in the store. */
 function keepsSecretsFor(id: string, { connectionId, destination, lookup, secrets }: StoredSync): boolean {
@@ -31,21 +25,6 @@ function keepsSecretsFor(id: string, { connectionId, destination, lookup, secret
 
 export class Connections extends Resource<ConnectionSummary> {
   protected readonly kind = 'connection';
-
-  async check(name: string): Promise<CheckReport> {
-    const { id, type } = await this.load(name);
-    const connectionType = findConnector(this.options.connectors.connections, type);
-    const sourceTypes = await this.store.sourceTypesOn(id);
-    const checks = await this.options.store.runtime.connectionAttributes(id).then(
-      (attributes) => connectionType.check(attributes, sourceTypes),
-      (error: unknown): Check[] => {
-        const { code, message, fix } = problemOf(error);
-        if (code !== 'SECRET_UNREADABLE') throw error;
-        return [{ name: 'secrets', status: 'failed', message, fix }];
-      },
-    );
-    return { ok: checks.every(({ status }) => status !== 'failed'), checks };
-  }
 
   protected select(selection: Selection): Promise<ConnectionSummary[]> {
     return this.store.connections(selection);

@@ -7,13 +7,11 @@ import {
   type ListenerConfig,
   MillraceError,
 } from '@millrace/contracts';
-import { describeListener, pumpIdsOf } from '@millrace/planner';
 import { type Caller, seesValues } from '../caller';
 import { quotable } from '../input/faults';
 import type { AdminApiOptions } from '../options';
-import { appTroubleOf } from './app-trouble';
-import { loadListener } from './listener-pump';
-import { messageFor } from './listener-status';
+import { conditionOf, loadListener } from './listener-pump';
+import { messageFor, problemFor } from './listener-status';
 import { type Page, type PageRequest, readPage, SERIAL_KEYS } from './page';
 
 /** A result keeps the values of rows under this name alone. */
@@ -67,6 +65,7 @@ export class Jobs {
       state,
       message: state === 'Running' ? await this.waitingFor(job, trouble, caller) : trouble,
       code: problem?.code ?? null,
+      problem: problemFor(caller, problem),
       progress,
       result: seesValues(caller) ? result : withoutSamples(result),
       by,
@@ -79,9 +78,7 @@ export class Jobs {
     const { store, topology } = this.options;
     const [listener] = await store.admin.listeners({ name: job.listener });
     if (!listener) return null;
-    const reports = await store.admin.pumpReports(pumpIdsOf(listener, topology));
-    const { state, code, message } =
-      (await appTroubleOf(this.options, [listener])).get(listener.id) ?? describeListener(listener, topology, reports);
+    const { state, code, message } = await conditionOf(this.options, listener);
     const said = messageFor(caller, code, message);
     if (state !== 'Running') return `Waiting for the listener, which is ${state}.${said ? ` ${said}` : ''}`;
     if (trouble) return `Trying again after an error: ${trouble}`;

@@ -1,6 +1,10 @@
+import type { Catalog } from '@millrace/config-store';
 import { type ListenerConfig, type ListenerPumpSpec, MillraceError } from '@millrace/contracts';
-import { readingPumpsOf } from '@millrace/planner';
+import { describeListener, pumpIdsOf, readingPumpsOf } from '@millrace/planner';
+import type { ListenerToCheck } from '@millrace/runtime';
 import type { AdminApiOptions } from '../options';
+import { flowsOf } from '../rules/flow';
+import { appTroubleOf, type Trouble } from './app-trouble';
 import { loadNamed } from './resource';
 
 export function loadListener({ store }: AdminApiOptions, name: string): Promise<ListenerConfig> {
@@ -23,4 +27,21 @@ export async function readingPumpOf(
   { id }: ListenerConfig,
 ): Promise<ListenerPumpSpec | undefined> {
   return readingPumpsOf(await options.store.runtime.snapshot(), options.topology).get(id);
+}
+
+/** Its message may quote a row. */
+export async function conditionOf(options: AdminApiOptions, listener: ListenerConfig): Promise<Trouble> {
+  const { store, topology } = options;
+  const reports = await store.admin.pumpReports(pumpIdsOf(listener, topology));
+  return (await appTroubleOf(options, [listener])).get(listener.id) ?? describeListener(listener, topology, reports);
+}
+
+/** A listener of a catalog that may not have been saved, with every secret that it uses. */
+export async function toCheckOf({ store }: AdminApiOptions, catalog: Catalog, name: string): Promise<ListenerToCheck> {
+  const listeners = catalog.listeners.filter((listener) => listener.name === name);
+  const [{ listener, source, sync, destination }] = flowsOf({ ...catalog, listeners });
+  const [sourceConnection, destinationConnection] = await Promise.all(
+    [source, destination].map(({ attributes }) => store.admin.readSecretRefs(attributes)),
+  );
+  return { listener, sync: await store.admin.revealSync(sync), sourceConnection, destinationConnection };
 }

@@ -1,9 +1,12 @@
+import type { ListenerStatus } from '@millrace/api-client';
 import type { References } from '@millrace/config-store';
-import { type ErrorCode, mayQuoteValues, type ListenerConfig } from '@millrace/contracts';
+import { ERROR_CODES, type ErrorCode, mayQuoteValues, type ListenerConfig, type Problem } from '@millrace/contracts';
 import { describeListener, pumpIdsOf, resumableUntil } from '@millrace/planner';
 import { type Caller, seesValues } from '../caller';
+import { flag, object, orNull, problem, text } from '../http/schema-words';
 import type { AdminApiOptions } from '../options';
 import { appTroubleOf } from './app-trouble';
+import { flowOf } from './listener-flow';
 import { topicNameOf } from './topic-name';
 
 const WITHHELD = "The error may quote a row's values, so reading it needs the role operator.";
@@ -12,16 +15,29 @@ export function messageFor(caller: Caller, code: ErrorCode | null, message: stri
   return !seesValues(caller) && code && mayQuoteValues(code) ? WITHHELD : message;
 }
 
+export function problemFor(caller: Caller, found: Problem | null | undefined): Problem | null {
+  if (!found) return null;
+  const { code, message, fix, path } = found;
+  const isWithheld = !seesValues(caller) && mayQuoteValues(code);
+  return isWithheld ? { code, message: WITHHELD, fix: ERROR_CODES[code].fix } : { code, message, fix, path };
+}
+
+const place = object({ type: text, connection: orNull(text), label: orNull(text) });
 const time = { type: ['string', 'null'], format: 'date-time' };
 
 /** The schemas of a listener's read-only fields. */
-export const LISTENER_STATUS = {
+export const LISTENER_STATUS: Record<keyof ListenerStatus, object> = {
   id: { type: 'string', description: 'Never reused.' },
   generation: { type: 'integer', description: 'Rises each time the listener gives up its position.' },
   replaysFrom: { ...time, description: 'The time that it was reset to, until it next gives up its position.' },
+  flow: {
+    ...object({ source: place, topic: orNull(text), destination: place, paused: flag }),
+    description: 'Its way in brief. The topic is null on the direct route.',
+  },
   state: { enum: ['Starting', 'Running', 'Failed', 'Disabled'] },
   message: { type: ['string', 'null'], description: 'What is wrong and how to mend it, or what is being waited for.' },
   code: { type: ['string', 'null'], description: 'Of the error in message.' },
+  problem: { ...orNull(problem), description: 'That error, with its cause and its fix apart.' },
   warnings: { type: 'array', items: { type: 'string' } },
   copy: {
     type: ['object', 'null'],
@@ -79,8 +95,6 @@ export const DRY_RUN = {
   },
 };
 
-export type ListenerStatus = Record<keyof typeof LISTENER_STATUS, unknown>;
-
 export async function readListenerStatus(
   options: AdminApiOptions,
   listeners: readonly ListenerConfig[],
@@ -92,11 +106,12 @@ export async function readListenerStatus(
     topology,
   } = options;
   const pumpIds = listeners.flatMap((listener) => pumpIdsOf(listener, topology));
-  const [reports, progress, facts, troubles] = await Promise.all([
+  const [reports, progress, facts, troubles, syncs] = await Promise.all([
     store.pumpReports(pumpIds),
     topology === 'cluster' ? runtime.progressOf(pumpIds) : [],
     store.listenerFacts(listeners.map(({ id }) => id)),
     appTroubleOf(options, listeners),
+    store.syncOutlines(listeners.map(({ syncName }) => syncName)),
   ]);
   return listeners.map((listener) => {
     const { lastGap: gap = null, deadLetters = 0 } = facts.get(listener.id) ?? {};
@@ -108,7 +123,9 @@ export async function readListenerStatus(
       id: listener.id,
       generation: listener.generation,
       replaysFrom: listener.replay?.from ?? null,
+      flow: flowOf(options, listener, syncs.get(listener.syncName), references),
       ...description,
+      problem: problemFor(caller, description.problem),
       message: messageFor(caller, description.code, description.message),
       lanes: lanes && { ...lanes, topic: topicNameOf(lanes.topic, references) },
       resumableUntil: resumableUntil(
@@ -116,7 +133,7 @@ export async function readListenerStatus(
         progress.splice(0, pumpIdsOf(listener, topology).length),
         description.pendingChanges > 0,
       ),
-      lastGap: gap && { code: gap.code, message: gap.message, at: gap.at },
+      lastGap: gap && { code: gap.code, message: gap.message, at: gap.at.toISOString() },
       deadLetters,
     };
   });

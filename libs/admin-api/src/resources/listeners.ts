@@ -1,3 +1,4 @@
+import type { Explanation } from '@millrace/api-client';
 import { type Catalog, listenerBody, type References, type Selection } from '@millrace/config-store';
 import { appTopicOf, findRegistered, type JsonObject, type ListenerConfig } from '@millrace/contracts';
 import { isDirect } from '@millrace/planner';
@@ -5,8 +6,8 @@ import { dryRunListener, explainListener } from '@millrace/runtime';
 import type { Caller, Write } from '../caller';
 import type { Faults } from '../input/faults';
 import { environmentOf } from '../options';
-import { flowsOf } from '../rules/flow';
 import { ListenerInput } from './listener-input';
+import { toCheckOf } from './listener-pump';
 import { readListenerStatus } from './listener-status';
 import { planReset } from './reset';
 import { replacing, Resource } from './resource';
@@ -25,7 +26,7 @@ export class Listeners extends Resource<ListenerConfig> {
     return this.get(name, write.caller);
   }
 
-  async explain(name: string): Promise<object> {
+  async explain(name: string): Promise<Explanation> {
     const listener = await this.load(name);
     const [sync] = await this.store.syncs({ name: listener.syncName });
     const topic = (await this.store.allTopics()).find(({ id }) => id === listener.topicId);
@@ -56,11 +57,7 @@ export class Listeners extends Resource<ListenerConfig> {
   }
 
   protected override async previewOf(listener: ListenerConfig, catalog: Catalog): Promise<object> {
-    const [{ source, sync, destination }] = flowsOf({ ...catalog, listeners: [listener] });
-    const [sourceConnection, destinationConnection] = await Promise.all(
-      [source, destination].map(({ attributes }) => this.store.readSecretRefs(attributes)),
-    );
-    const toCheck = { listener, sync: await this.store.revealSync(sync), sourceConnection, destinationConnection };
+    const toCheck = await toCheckOf(this.options, catalog, listener.name);
     return { dryRun: await dryRunListener(environmentOf(this.options), toCheck, this.options.topology) };
   }
 

@@ -83,12 +83,13 @@ export function findTables(session: Session, names: readonly TableName[]): Promi
   );
 }
 
-/** Without partitions, which go with their parents, or the tables that belong to an extension. */
+/** Of `pg_class c`: no partitions, which go with their parents, nor the tables that belong to an extension. */
+export const OWN_TABLES = `c.relkind in ('r', 'p') and not c.relispartition
+  and not exists (select from pg_depend where classid = 'pg_class'::regclass and objid = c.oid and deptype = 'e')`;
+
 export function findTablesIn(session: Session, schemas: readonly string[]): Promise<CatalogTable[]> {
   return session.query<CatalogTable>(
-    `${DESCRIBE} where n.nspname = any($1::name[]) and c.relkind in ('r', 'p') and not c.relispartition
-       and not exists (select from pg_depend where classid = 'pg_class'::regclass and objid = c.oid and deptype = 'e')
-     order by n.nspname, c.relname`,
+    `${DESCRIBE} where n.nspname = any($1::name[]) and ${OWN_TABLES} order by n.nspname, c.relname`,
     [schemas],
   );
 }

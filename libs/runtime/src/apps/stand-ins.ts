@@ -36,6 +36,7 @@ export function descriptionOf(connector: ConnectionType | SourceConnector | Dest
 function connectionFor({ description }: DescribedType, ask: Ask): ConnectionType {
   return {
     ...(description as unknown as ConnectionType),
+    discovery: undefined,
     validate: (attributes) =>
       ask<void>('validate', attributes).catch((error: unknown) => {
         if (!isAppDown(error)) throw error;

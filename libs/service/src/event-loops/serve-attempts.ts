@@ -53,6 +53,8 @@ export function serveAttempts(port: MessagePort, prepare: (store: StoreCalls, lo
     report: (...args) => void main.attempt.asEvent(id, 'report', args),
     count: (...args) => void main.attempt.asEvent(id, 'count', args),
     healthy: (...args) => void main.attempt.asEvent(id, 'healthy', args),
+    nextWatch: (...args) => main.attempt(id, 'nextWatch', args) as Promise<string | null | undefined>,
+    showTail: async (...args) => void (await main.attempt(id, 'showTail', args)),
   });
   const jobCallsOf = (id: number): JobCalls => remote<JobCalls>((method, args) => main.attempt(id, method, args));
   const log = (level: keyof Logger) => (fields: object, message: string) =>

@@ -1,5 +1,6 @@
 import { problemOf, type Check, type ConnectionAttributes, type ConnectionType } from '@millrace/contracts';
 import { requireSoundTls } from '@millrace/tls';
+import { kafkaDiscovery } from '../source/discovery';
 import { openKafka, openRegistry } from './clients';
 import { CONNECTION_SCHEMA } from './schema';
 import { kafkaSettingsOf, registrySettingsOf } from './settings';
@@ -58,5 +59,6 @@ export const kafkaConnection: ConnectionType = {
   },
   // No two listeners of Kafka share a capture, and a topic is no table that a sync could be writing.
   compare: () => Promise.resolve('unrelated'),
+  discovery: kafkaDiscovery,
   openPublisher: openKafka,
 };

@@ -45,11 +45,16 @@ export const TOPIC_SCHEMA = {
   required: ['database', 'collection'],
 };
 
+const OWN_DATABASES = ['admin', 'config', 'local'];
+
+export function isWatchable({ database, collection }: MongoTopic): boolean {
+  return !OWN_DATABASES.includes(database) && !collection.startsWith('system.');
+}
+
 export function requireWatchable({ database, collection }: MongoTopic): void {
-  const isOwnDatabase = ['admin', 'config', 'local'].includes(database);
-  if (!isOwnDatabase && !collection.startsWith('system.')) return;
+  if (isWatchable({ database, collection })) return;
   throw new MillraceError('INVALID_CONFIG', `${database}.${collection} is MongoDB's own, and has no change stream.`, {
-    path: isOwnDatabase ? 'topic.database' : 'topic.collection',
+    path: OWN_DATABASES.includes(database) ? 'topic.database' : 'topic.collection',
     fix: "Name one of your application's collections.",
   });
 }

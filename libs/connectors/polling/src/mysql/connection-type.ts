@@ -7,6 +7,7 @@ import {
 } from '@millrace/contracts';
 import { showEndpoint } from '@millrace/postgres-client';
 import { TLS_SCHEMA, requireSoundTls } from '@millrace/tls';
+import { mysqlDiscovery } from './discovery';
 import { mysqlEndpointOf } from './endpoint';
 import { requirePrimary, requireProcessPrivilege } from './requirements';
 import { MysqlSession } from './session';
@@ -64,5 +65,6 @@ export const mysqlConnection: ConnectionType = {
   },
   validate: (attributes) => requireSoundTls(mysqlEndpointOf(attributes).tlsOptions),
   check,
+  discovery: mysqlDiscovery,
   compare: () => Promise.resolve('unrelated'),
 };

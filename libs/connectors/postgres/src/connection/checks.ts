@@ -1,4 +1,4 @@
-import { problemOf, type Check, type ConnectionAttributes } from '@millrace/contracts';
+import { AS_DESTINATION, problemOf, type Check, type ConnectionAttributes } from '@millrace/contracts';
 import { Session, showEndpoint } from '@millrace/postgres-client';
 import { readServer, requireReplicationLogin, sourceRequirements, type Server } from './server';
 
@@ -64,9 +64,12 @@ export async function checkConnection(
     { name: 'reachable', status: 'passed', message: `Logged in to ${place} as ${server.role}.` },
   ];
   if (server.isPooled) checks.push({ name: 'pooler', status: 'passed', message: 'The pooler keeps sessions apart.' });
+  const isDestination = sourceTypes.includes(AS_DESTINATION);
   for (const { name, met, require, forDestination } of sourceRequirements(connection)) {
+    if (isDestination && !forDestination) continue;
     checks.push(await checkThat(name, met, () => require(server), forDestination ? '' : sourceOnly));
   }
+  if (isDestination) return checks;
   checks.push(
     await checkThat('replication', 'The user may replicate.', () => requireReplicationLogin(connection), sourceOnly),
   );

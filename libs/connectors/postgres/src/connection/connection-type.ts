@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import type { ConnectionAttributes, ConnectionType, Kinship } from '@millrace/contracts';
 import { Session, endpointOf } from '@millrace/postgres-client';
 import { requireSoundTls } from '@millrace/tls';
+import { postgresDiscovery } from '../source/discovery';
 import { requireSoundLogSettings } from '../source/log-settings';
 import { checkConnection } from './checks';
 import { CONNECTION_SCHEMA } from './schema';
@@ -30,5 +31,6 @@ export const postgresConnection: ConnectionType = {
     requireSoundLogSettings(attributes);
   },
   check: checkConnection,
+  discovery: postgresDiscovery,
   compare,
 };

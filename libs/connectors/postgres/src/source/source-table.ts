@@ -12,6 +12,8 @@ export interface SourceTable extends CatalogTable {
   readonly shape: TableShape;
 }
 
+export const OUR_SCHEMAS = /^millrace($|_store$|_runner_)/;
+
 export const isKeyless = ({ shape }: SourceTable): boolean => shape.key.length === 0;
 
 function requireSuitable(table: CatalogTable, { path }: TableRule): void {
@@ -19,7 +21,7 @@ function requireSuitable(table: CatalogTable, { path }: TableRule): void {
     new MillraceError('TABLE_UNSUITABLE', `${showTable(table)} ${why}.`, { path, fix });
   if (table.kind === 'other') throw unsuitable('is not a table, so its changes are not in the log');
   if (!table.logged) throw unsuitable('is not logged', `Run ALTER TABLE ${showTable(table)} SET LOGGED;`);
-  if (/^millrace($|_store$|_runner_)/.test(table.schema)) throw unsuitable("is one of Millrace's own");
+  if (OUR_SCHEMAS.test(table.schema)) throw unsuitable("is one of Millrace's own");
 }
 
 /** From PostgreSQL 18, updates fail on a published table whose replica identity takes in an unpublished column. */

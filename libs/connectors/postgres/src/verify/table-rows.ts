@@ -41,6 +41,12 @@ export class TableRows implements MirroredRows {
     }
   }
 
+  async sample(maxRows: number): Promise<Row[]> {
+    const { queries, size } = this;
+    const select = `select ${queries.columns.join(', ')} ${queries.where('true')}`;
+    return (await queries.read(select, queries.columns.length, { maxRows, maxBytes: size.maxBytes })).rows;
+  }
+
   async *find(keys: readonly Key[]): AsyncGenerator<VersionedRow[]> {
     const width = this.shape.columns.length;
     for (let [done, count] = [0, KEYS_TO_A_QUERY]; done < keys.length;) {
