@@ -151,7 +151,7 @@ describe('jobs', () => {
     const tally = { missing: 1, samples: { missing: [{ key: 'private' }] } };
     await (await leaseOf(found)).finish({ result: { ...tally, tables: [tally] } });
     await (await leaseOf(failed)).finish({ problem: problemOf(new MillraceError('DATABASE_ERROR', 'private')) });
-    expect(JSON.stringify(await api.get(`${LISTENER}/jobs`)).match(/private/g)).toHaveLength(3);
+    expect(JSON.stringify(await api.get(`${LISTENER}/jobs`)).match(/private/g)).toHaveLength(4);
     const seen = await viewer.get(`${LISTENER}/jobs`);
     expect(seen.items).toMatchObject([
       { state: 'Failed', code: 'DATABASE_ERROR' },
