@@ -110,8 +110,10 @@ export class PostgresRuntimeStore extends Ledgers implements RuntimeStore {
     return this.amend(listenerId, revision, (listener) => ({ ...listener, active: false, problem: plain(problem) }));
   }
 
-  startGeneration(listenerId: string, revision: number, cause: Problem): Promise<void> {
-    return this.amend(listenerId, revision, (listener) => nextGeneration(listener, plain(cause)));
+  startGeneration(listenerId: string, revision: number, cause: Problem, after?: number): Promise<void> {
+    return this.amend(listenerId, revision, (listener) =>
+      nextGeneration({ ...listener, generation: after ?? listener.generation }, plain(cause)),
+    );
   }
 
   async recordGap(listenerId: string, gap: Problem): Promise<void> {

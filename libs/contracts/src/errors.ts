@@ -39,6 +39,17 @@ export class MillraceError extends Error implements Problem {
   }
 }
 
+/** A destination has met a later generation of its writer. That writer is stale, or else its store was restored. */
+export class LaterGeneration extends MillraceError {
+  constructor(readonly generation: number) {
+    super('LEASE_LOST', 'A later generation of the listener holds the mark at the destination.');
+  }
+}
+
+export function storeRestored(evidence: string): MillraceError {
+  return new MillraceError('STORE_RESTORED', `Millrace's store was restored from an older backup: ${evidence}.`);
+}
+
 export function messageOf(error: unknown): string {
   // Node reports a refused connection to a name with several addresses as an AggregateError with no message.
   const { message, errors } = (error ?? {}) as Partial<AggregateError>;

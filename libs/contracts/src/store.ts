@@ -90,7 +90,8 @@ export interface RuntimeStore extends AppDirectory {
   /** These three do nothing if the listener, its sync or their connections changed after `revision`. */
   disableListener(listenerId: string, revision: number, problem: Problem): Promise<void>;
   deactivateListener(listenerId: string, revision: number, problem: Problem): Promise<void>;
-  startGeneration(listenerId: string, revision: number, cause: Problem): Promise<void>;
+  /** The new generation follows `after`, or else the present one. */
+  startGeneration(listenerId: string, revision: number, cause: Problem, after?: number): Promise<void>;
   /** Keeps it, with the time, as the listener's `lastGap`. Not a change of config. */
   recordGap(listenerId: string, gap: Problem): Promise<void>;
   /** False once the listener is gone, or its own revision is later than this. */

@@ -3,6 +3,7 @@ import {
   MillraceError,
   changesAfter,
   problemOf,
+  storeRestored,
   type Batch,
   type Position,
   type Problem,
@@ -24,6 +25,8 @@ export type LaneCursor = {
 
 /** How often the cursor moves past other lanes' records, when this lane has none. */
 const IDLE_CURSOR_MS = 10_000;
+
+const epochOf = (position: Position): string => position.split('-')[0];
 
 /** Reads one lane's frames. Their ranges decide what is new and what is missing; Kafka's offsets only say where to look. */
 export class LaneReader implements Source {
@@ -73,6 +76,9 @@ export class LaneReader implements Source {
         const frame = record.key === this.lane.key ? assembler.add(record.value) : undefined;
         if (!frame) continue;
         const reached = position ?? frame.after;
+        // Each gap begins a later epoch, unless the writer has forgotten some. All that it sends would then be dropped.
+        if (frame.gap && epochOf(frame.through) < epochOf(reached))
+          throw storeRestored("it has forgotten earlier gaps in the source's log");
         // A writer that resumed from its checkpoint repeats itself. Before a cut it waits to see its token saved.
         if (position !== null && frame.through <= position) {
           if (assembler.token > token) yield batchOf([]);

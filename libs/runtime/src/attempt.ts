@@ -9,6 +9,7 @@ export type AttemptStore = Pick<
   | 'connectionAttributes'
   | 'revealSync'
   | 'recordGap'
+  | 'startGeneration'
   | 'saveDeadLetter'
   | 'dropCopiedLetters'
   | 'isCurrent'

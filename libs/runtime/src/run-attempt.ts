@@ -1,4 +1,12 @@
-import type { Checkpoint, Destination, Layout, PumpStatus } from '@millrace/contracts';
+import {
+  LaterGeneration,
+  problemOf,
+  storeRestored,
+  type Checkpoint,
+  type Destination,
+  type Layout,
+  type PumpStatus,
+} from '@millrace/contracts';
 import { Bell } from '@millrace/pipeline';
 import { equippedFor } from './apps/stand-ins';
 import type { Attempt } from './attempt';
@@ -51,6 +59,13 @@ export async function runAttempt(own: PumpEnvironment, attempt: Attempt): Promis
       destination,
       start,
     );
+  } catch (error) {
+    if (error instanceof LaterGeneration && spec.kind !== 'capture') {
+      // The store ignores a stale writer. Otherwise it has forgotten those generations, and must not use them again.
+      const cause = problemOf(storeRestored('the destination knows of a later start of the listener'));
+      await environment.store.startGeneration(spec.listener.id, spec.revision, cause, error.generation);
+    }
+    throw error;
   } finally {
     await run.close();
   }

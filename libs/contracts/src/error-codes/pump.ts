@@ -192,6 +192,11 @@ export const PUMP_CODES = {
     action: 'reset',
     fix: AFTER_A_GAP,
   },
+  STORE_RESTORED: {
+    cause: "Millrace's store was restored from a backup that is older than the listener's position.",
+    action: 'reset',
+    fix: AFTER_A_GAP,
+  },
   POSITION_FORGOTTEN: {
     cause: 'The listener gave up its position, by a reset or a change of its source or destination.',
     action: 'reset',

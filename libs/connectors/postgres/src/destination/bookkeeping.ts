@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import {
   FORMAT_VERSIONS,
   requireKnownFormat,
+  LaterGeneration,
   type Cursor,
   type Delivery,
   type Mark,
@@ -99,9 +100,13 @@ export async function takeMark(session: Session, writer: Writer): Promise<Mark |
   );
   return underBookkeepingLock(session, async () => {
     if (!(await hasBookkeeping(session))) await session.query(CREATE);
+    const { latest } = await session.queryOne<{ latest: number }>(
+      'select coalesce(max(generation), 0) as latest from millrace.marks where writer = $1',
+      [id],
+    );
+    if (latest > generation) throw new LaterGeneration(latest);
     const [taken] = await session.query<{ position: string | null; cursor: string }>(
-      `insert into millrace.marks as m select $1, $2, $3, $4
-         where not exists (select from millrace.marks where writer = $1 and generation > $3)
+      `insert into millrace.marks as m values ($1, $2, $3, $4)
        on conflict (writer, pump) do update set token = $4 where m.token <= $4
        returning position, cursor`,
       [id, pumpId, generation, token],
