@@ -1,19 +1,10 @@
 import { builtInConnectors as connectors } from '@millrace/built-in-connectors';
-import {
-  BrokerSettings,
-  hostModules,
-  loadClusterModules,
-  openStore,
-  PumpSettings,
-  PumpsModule,
-  runService,
-  StoreSettings,
-} from '@millrace/service';
+import { APP_SETTINGS, hostModules, loadClusterModules, openStore, PumpsModule, runService } from '@millrace/service';
 
 await runService({
   name: 'cdc-publisher',
   defaultPort: 8421,
-  settings: { store: StoreSettings, kafka: BrokerSettings, pumps: PumpSettings },
+  settings: APP_SETTINGS['cdc-publisher'],
   async start(service, settings) {
     const { ControlModule, EventLoopsModule, KafkaModule, RouteModule } = await loadClusterModules();
     await hostModules(service, await openStore(service, settings.store), [

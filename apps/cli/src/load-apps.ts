@@ -3,11 +3,12 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { messageOf, MillraceError, type ConnectorApp } from '@millrace/contracts';
 
-const BUILT_APPS = join(import.meta.dirname, '..');
+export const BUILT_APPS = join(import.meta.dirname, '..');
 const SUFFIX = '-connector';
 
-const bundledNames = (): string[] =>
-  readdirSync(BUILT_APPS).flatMap((app) => (app.endsWith(SUFFIX) ? app.slice(0, -SUFFIX.length) : []));
+export const bundledConnectorApps = (): string[] => readdirSync(BUILT_APPS).filter((app) => app.endsWith(SUFFIX));
+
+const bundledNames = (): string[] => bundledConnectorApps().map((app) => app.slice(0, -SUFFIX.length));
 
 function fileOf(given: string): string {
   if (bundledNames().includes(given)) return join(BUILT_APPS, given + SUFFIX, 'app.js');

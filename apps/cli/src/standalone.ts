@@ -5,20 +5,18 @@ import { builtInConnectors } from '@millrace/built-in-connectors';
 import { startPostgres } from '@millrace/local-servers';
 import { withApps } from '@millrace/runtime';
 import {
+  APP_SETTINGS,
   exportStatus,
   hostApi,
   JobsModule,
   keptSecret,
-  openDataFolder,
   openStore,
-  PumpSettings,
   PumpsModule,
   runService,
   serveApps,
-  StandaloneSettings,
-  ThreadSettings,
   type Service,
 } from '@millrace/service';
+import { claimDataFolder } from './data-folder';
 import { loadApp } from './load-apps';
 import type { Context } from './shell/command';
 
@@ -30,13 +28,13 @@ export async function start(context: Context, given: { connector?: string[]; fil
   return runService({
     name: 'millrace',
     defaultPort: 8420,
-    settings: { standalone: StandaloneSettings, pumps: PumpSettings, worker: ThreadSettings },
+    settings: APP_SETTINGS.standalone,
     async start(service, { standalone, pumps, worker }) {
       const { dataDir } = standalone;
       const loaded = await Promise.all([...standalone.connectorApps, ...connectorApps].map(loadApp));
       const apps = [...new Set(loaded)];
       const connectors = await withApps(builtInConnectors, apps);
-      if (!standalone.adminToken || !standalone.secretKey || !standalone.databaseUrl) openDataFolder(dataDir);
+      await claimDataFolder(service, standalone);
       const adminToken = standalone.adminToken ?? keptAdminToken(service, resolve(dataDir, 'admin-token'));
       const secretKey = standalone.secretKey ?? keptSecret(resolve(dataDir, 'secret-key'));
       const databaseUrl = standalone.databaseUrl ?? (await startPrivateStore(service, resolve(dataDir, 'store')));

@@ -2,23 +2,13 @@ import { AdminApiModule, installReaderOf, mountAdminApi, type AdminApiSettings }
 import { builtInConnectors as connectors } from '@millrace/built-in-connectors';
 import { KafkaClient } from '@millrace/kafka';
 import { KafkaRoute } from '@millrace/kafka-route';
-import {
-  ApiSettings,
-  BrokerSettings,
-  exportStatus,
-  hostApi,
-  loadClusterModules,
-  openStore,
-  RegistrySettings,
-  runService,
-  StoreSettings,
-} from '@millrace/service';
+import { APP_SETTINGS, exportStatus, hostApi, loadClusterModules, openStore, runService } from '@millrace/service';
 import { RegistryReader } from '@millrace/subscription-registry';
 
 await runService({
   name: 'config-api',
   defaultPort: 8420,
-  settings: { store: StoreSettings, kafka: BrokerSettings, api: ApiSettings, registry: RegistrySettings },
+  settings: APP_SETTINGS['config-api'],
   async start(service, settings) {
     const { ControlModule, KafkaModule } = await loadClusterModules();
     const store = await openStore(service, settings.store);

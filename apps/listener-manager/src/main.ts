@@ -1,20 +1,18 @@
 import { builtInConnectors as connectors } from '@millrace/built-in-connectors';
 import {
-  BrokerSettings,
+  APP_SETTINGS,
   hostModules,
   JobsModule,
   loadClusterModules,
   openStore,
-  PumpSettings,
   PumpsModule,
   runService,
-  StoreSettings,
 } from '@millrace/service';
 
 await runService({
   name: 'listener-manager',
   defaultPort: 8422,
-  settings: { store: StoreSettings, kafka: BrokerSettings, pumps: PumpSettings },
+  settings: APP_SETTINGS['listener-manager'],
   async start(service, settings) {
     const { ControlModule, EventLoopsModule, KafkaModule, RouteModule } = await loadClusterModules();
     await hostModules(service, await openStore(service, settings.store), [

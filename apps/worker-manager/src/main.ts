@@ -1,20 +1,10 @@
 import { builtInConnectors as connectors } from '@millrace/built-in-connectors';
-import {
-  BrokerSettings,
-  hostModules,
-  loadClusterModules,
-  openStore,
-  PumpSettings,
-  PumpsModule,
-  runService,
-  StoreSettings,
-  WorkerSettings,
-} from '@millrace/service';
+import { APP_SETTINGS, hostModules, loadClusterModules, openStore, PumpsModule, runService } from '@millrace/service';
 
 await runService({
   name: 'worker-manager',
   defaultPort: 8423,
-  settings: { store: StoreSettings, kafka: BrokerSettings, pumps: PumpSettings, worker: WorkerSettings },
+  settings: APP_SETTINGS['worker-manager'],
   async start(service, settings) {
     const { ControlModule, EventLoopsModule, KafkaModule, RouteModule, SubscriptionsModule } =
       await loadClusterModules();

@@ -1,5 +1,6 @@
 export type { Log } from './cache';
 export { findChromium } from './chromium';
+export { lockFile } from './file-lock';
 export { findJava } from './java';
 export { KAFKA_ARTIFACTS, KAFKA_VERSION, startKafka, type KafkaOptions, type LocalKafka } from './kafka';
 export { startMariaDb, type LocalMariaDb, type MariaDbOptions } from './mariadb';

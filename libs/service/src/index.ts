@@ -8,7 +8,10 @@ export { runService } from './process/run-service';
 export { Service } from './process/service';
 export { exportStatus } from './process/status-exporter';
 export { openDataFolder } from './settings/data-folder';
+export { APP_SETTINGS } from './settings/apps';
 export * from './settings/groups';
+export * from './settings/meanings';
+export { declaredIn } from './settings/read-settings';
 export { keptSecret } from './settings/kept-secret';
 
 /** On demand, so that standalone never loads a Kafka client. */

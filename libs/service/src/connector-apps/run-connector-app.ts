@@ -6,7 +6,7 @@ import { PumpsModule } from '../modules/pumps.module';
 import { hostModules } from '../process/nest-host';
 import { openStore } from '../process/open-store';
 import { runService } from '../process/run-service';
-import { BrokerSettings, PumpSettings, StoreSettings } from '../settings/groups';
+import { APP_SETTINGS } from '../settings/apps';
 import { serveApps } from './serve-apps';
 
 const topology = 'cluster';
@@ -16,7 +16,7 @@ export function runConnectorApp(app: ConnectorApp, { defaultPort = 8430 } = {}):
   return runService({
     name: `${app.name}-connector`,
     defaultPort,
-    settings: { store: StoreSettings, kafka: BrokerSettings, pumps: PumpSettings },
+    settings: APP_SETTINGS['connector apps'],
     async start(service, settings) {
       const connectors = await withApps(builtInConnectors, [app]);
       const { ControlModule, KafkaModule, RouteModule } = await import('../modules/cluster-modules');

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { MillraceError, problemOf } from '@millrace/contracts';
 import { createLogger } from '@millrace/telemetry';
 import { ServiceSettings } from '../settings/groups';
+import { mistypedSettings } from '../settings/mistyped';
 import { readSettings, type SettingGroups, type SettingsOf } from '../settings/read-settings';
 import { openHttpServer } from './http-server';
 import { Service } from './service';
@@ -40,6 +41,7 @@ async function run<Groups extends SettingGroups>(app: App<Groups>, stopper: Abor
   });
   const serviceSettings = settings.service as ServiceSettings;
   const logger = await createLogger(app.name, serviceSettings.logLevel);
+  for (const warning of mistypedSettings(process.env)) logger.warn({}, warning);
   logStrayErrors(logger);
   const service = new Service(app.name, serviceSettings, logger, stopping, (cause) => stopper.abort(cause));
   void stopped.then(() => {

@@ -2,6 +2,8 @@ import 'reflect-metadata';
 import { MillraceError } from '@millrace/contracts';
 import { Expose, plainToInstance, Transform } from 'class-transformer';
 import { IsOptional, ValidateBy, validateSync } from 'class-validator';
+import type { MEANINGS } from './meanings';
+import { mistypedSettings } from './mistyped';
 import { faultOf, type Rule } from './rules';
 import { Variables } from './variables';
 
@@ -10,14 +12,30 @@ export type SettingsOf<Groups extends SettingGroups> = { [Name in keyof Groups]:
 
 type Reader = (variables: Variables) => unknown;
 
+type Variable = keyof typeof MEANINGS;
+
+export interface DeclaredSetting {
+  readonly variable: Variable;
+  readonly rule: Rule;
+  readonly isOptional: boolean;
+}
+
 const READERS = Symbol('readers');
+const DECLARED = Symbol('declared');
+
+/** By property. */
+export const declaredIn = (group: object): Record<string, DeclaredSetting> => ({
+  ...(Reflect.getMetadata(DECLARED, group) as object),
+});
 
 const readersOf = (group: object): Record<string, Reader> => ({ ...(Reflect.getMetadata(READERS, group) as object) });
 
 /** Fills a property from a variable. It is required unless it has an initial value. No fault quotes the value. */
-export function Setting(variable: string, rule: Rule): PropertyDecorator {
+export function Setting(variable: Variable, rule: Rule, isOptional = false): PropertyDecorator {
   const { parse = String, accepts } = rule;
   return (target, property) => {
+    Reflect.defineMetadata(DECLARED, { ...declaredIn(target), [property]: { variable, rule, isOptional } }, target);
+    if (isOptional) IsOptional()(target, property);
     Expose({ name: variable })(target, property);
     Transform(({ obj }: { obj: NodeJS.ProcessEnv }) => obj[variable] && parse(obj[variable]))(target, property);
     ValidateBy(
@@ -27,12 +45,7 @@ export function Setting(variable: string, rule: Rule): PropertyDecorator {
   };
 }
 
-export function OptionalSetting(variable: string, rule: Rule): PropertyDecorator {
-  return (target, property) => {
-    Setting(variable, rule)(target, property);
-    IsOptional()(target, property);
-  };
-}
+export const OptionalSetting = (variable: Variable, rule: Rule): PropertyDecorator => Setting(variable, rule, true);
 
 /** Fills a property from several variables. */
 export function CompoundSetting(read: Reader): PropertyDecorator {
@@ -61,7 +74,10 @@ export function readSettings<Groups extends SettingGroups>(
     ...readCompounds(group, given),
   ]);
   if (faults.length > 0) {
-    throw new MillraceError('INVALID_SETTING', ['Its settings are not valid.', ...faults].join('\n  '));
+    throw new MillraceError(
+      'INVALID_SETTING',
+      ['Its settings are not valid.', ...faults, ...mistypedSettings(environment)].join('\n  '),
+    );
   }
   return Object.fromEntries(settings) as SettingsOf<Groups>;
 }

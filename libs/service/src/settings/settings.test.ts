@@ -1,10 +1,12 @@
-import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from '@jest/globals';
 import { makeCertificates } from '@millrace/testing';
 import { BrokerSettings, ServiceSettings, StandaloneSettings, StoreSettings, WorkerSettings } from './groups';
 import { keptSecret } from './kept-secret';
+import { MEANINGS, SECURITY_MEANINGS } from './meanings';
+import { mistypedSettings } from './mistyped';
 import { readSettings } from './read-settings';
 
 const GROUPS = { service: ServiceSettings, store: StoreSettings, kafka: BrokerSettings, worker: WorkerSettings };
@@ -24,6 +26,24 @@ describe('settings', () => {
       kafka: { brokers: ['kafka_1:9092', '10.0.0.2:9092'], retentionHours: 168 },
       worker: { redisUrl: 'redis://cache', threads: 12, expirationSeconds: 600, refreshSeconds: 30 },
     });
+  });
+
+  test("that are mistyped are pointed out, and others' variables are not", () => {
+    const others = { MILLRACE_SERVICE_HOST: '10.0.0.1', MILLRACE_TOKEN: 't', MILLRACE_TEST_SEED: '1', PATH: '/bin' };
+    expect(mistypedSettings({ ...VALID, ...others, MILLRACE_DATADIR: 'data', millrace_host: '::' })).toEqual([
+      'MILLRACE_DATADIR is not a setting, and is ignored. Did you mean MILLRACE_DATA_DIR?',
+      'millrace_host is not a setting, and is ignored. Did you mean MILLRACE_HOST?',
+    ]);
+  });
+
+  test('for logins are all in the manual', () => {
+    const source = readFileSync(new URL('kafka-security.ts', import.meta.url), 'utf8');
+    const named = source
+      .replaceAll('${OAUTH}', 'MILLRACE_KAFKA_OAUTH')
+      .matchAll(/(?:optional|required|text)\S*?\(['`](MILLRACE_\w+)/g);
+    expect(Object.keys({ ...MEANINGS, ...SECURITY_MEANINGS })).toEqual(
+      expect.arrayContaining([...named].map(([, name]) => name)),
+    );
   });
 
   test('that an app does not use are not checked', () => {
