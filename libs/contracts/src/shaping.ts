@@ -33,7 +33,10 @@ export const SELECTION_PROPERTIES = {
     maxItems: MAX_COLUMNS,
     items: {
       type: 'object',
-      properties: { column: COLUMN_NAME_SCHEMA, alias: COLUMN_NAME_SCHEMA },
+      properties: {
+        column: { ...COLUMN_NAME_SCHEMA, description: "The column's name at the source." },
+        alias: { ...COLUMN_NAME_SCHEMA, description: 'Its name from here on.' },
+      },
       required: ['column'],
       additionalProperties: false,
     },

@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
+import { blocksOf } from '@millrace/testing';
 import { readRequest, workspaceApp } from './index';
 
 test.each<[object, RegExp]>([
@@ -20,4 +22,9 @@ test('in this repository it writes one app under its name, and over none that ex
   expect([folder, JSON.parse(files['project.json']).name]).toEqual(['apps/acme-crm-connector', 'acme-crm-connector']);
   expect(Object.values(files).join()).not.toMatch(/example-name|COMMANDS|'\.\.\//);
   expect(() => workspaceApp(request, (path) => path === folder)).toThrow(/already exists/);
+});
+
+test('a generated source runs the conformance kit as the manual says to', () => {
+  const [{ code }] = blocksOf('docs/conformance.md');
+  expect(readFileSync(new URL('templates/source/conformance.ts', import.meta.url), 'utf8')).toContain(code);
 });

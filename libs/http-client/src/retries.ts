@@ -23,6 +23,7 @@ const MAX_RETRY_AFTER_MS = 3_600_000;
 
 export const RETRY_SCHEMA = {
   type: 'object',
+  description: 'How a call that failed is made again.',
   properties: {
     maxAttempts: {
       type: 'integer',

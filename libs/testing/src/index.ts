@@ -46,5 +46,5 @@ export { createTopics, followTopics, offsetsOf, readTopics, withKafkaAdmin, type
 export { MemoryFeed, memorySource } from './memory-feed';
 export { SHORT_OPLOG, createMongoDatabase, rollOplog, type AnyDocuments, type MongoDatabase } from './mongo-database';
 export { TestTopic, type TestMessage } from './test-topic';
-export { blocksIn, blocksOf, manualPages, REPOSITORY, textOfPage, tokensOf, type Block } from './manual-pages';
+export { blockOf, blocksIn, blocksOf, manualPages, REPOSITORY, textOfPage, tokensOf, type Block } from './manual-pages';
 export { launchBrowser, WatchedPage, type Browser, type Locator, type Page, type PageOptions } from './browser';

@@ -45,3 +45,10 @@ export function blocksIn(markdown: string): Block[] {
 
 /** The fenced blocks of a page, such as `docs/api.md`. */
 export const blocksOf = (page: string): Block[] => blocksIn(textOfPage(page));
+
+/** The text of the block that has `id=ID`. */
+export function blockOf(page: string, id: string): string {
+  const block = blocksOf(page).find(({ options }) => options.id === id);
+  if (!block) throw new Error(`${page} has no block with id=${id}.`);
+  return block.code;
+}

@@ -12,6 +12,7 @@ const pem = (what: string): object => ({
 /** Of any connection's `tls`. */
 export const TLS_SCHEMA = {
   type: 'object',
+  description: 'The authority to trust, and a client certificate.',
   properties: {
     ca: pem("The server's certificate authority"),
     cert: pem('A client certificate, and any between it and its authority'),

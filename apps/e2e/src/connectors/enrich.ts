@@ -1,6 +1,5 @@
-import { readFile } from 'node:fs/promises';
 import { expect } from '@jest/globals';
-import { startHttpServer } from '@millrace/testing';
+import { blocksOf, startHttpServer } from '@millrace/testing';
 import { arrives } from '../shaping/outcomes';
 import { directOrLong } from '../support/coverage';
 import { eventually } from '../support/eventually';
@@ -9,14 +8,12 @@ import { Listener } from '../support/listener';
 import type { Rig } from '../support/rig';
 import { directory, enrich } from './lookup-support';
 
-const MANUAL = new URL('../../../../docs/lookups.md', import.meta.url);
 const AWKWARD = 'A&B "Sons"/Ü?#';
 
 export function enrichCases(rig: Rig) {
   rig.test("lookup: the manual's companies are enriched, by one call for each", async (scene) => {
     const { api, source } = scene;
-    const examples = [...(await readFile(MANUAL, 'utf8')).matchAll(/```(?:json|sql)\n(.*?)```/gs)];
-    const [table, connection, sync, config] = examples.map(([, text]) => text);
+    const [table, connection, sync, config] = blocksOf('docs/lookups.md').map(({ code }) => code);
     const server = await startHttpServer(({ url, headers, body }) => {
       if (url.pathname === '/v1/token')
         return new URLSearchParams(body).get('client_secret') === 's3cr&t' ? { json: { access_token: 'T' } } : {};

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { tableChecksum, waitFor, waitForListener } from '@millrace/testing';
+import { blockOf, tableChecksum, waitFor, waitForListener } from '@millrace/testing';
 import { startPooler } from './pooler';
 import { startSecureCluster } from './secure-cluster';
 import { PASSWORD, USER, type SecureServers } from './secure-servers';
@@ -35,7 +35,7 @@ export function clusterCases(servers: SecureServers) {
     'the four apps sync a table with TLS and a login to every server, and log no alarm and no secret',
     async () => {
       const { ca, cert } = servers.tls;
-      const tls = { ca, cert, key: { secretRef: 'client.key' } };
+      const tls = { ...JSON.parse(blockOf('docs/security.md', 'postgres')).tls, ca, cert };
       const { api, source, listener, converged } = await prepare('secure', ({ userUrl: url }) => ({ url, tls }));
       await api.put('/v1/listeners/secure', listener);
       await waitForListener(api, 'secure');

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { startCluster } from '@millrace/testing';
+import { parseEnv } from 'node:util';
+import { blockOf, startCluster } from '@millrace/testing';
 import { NAMESPACE, PASSWORD, USER, type SecureServers } from './secure-servers';
 import { CLIENT_SECRET, startTokenServer } from './token-server';
 
@@ -33,7 +34,12 @@ export async function startSecureCluster(servers: SecureServers) {
     appEnv: {
       'config-api': password('PLAIN'),
       'cdc-publisher': password('SCRAM-SHA-256'),
-      'listener-manager': password('SCRAM-SHA-512'),
+      'listener-manager': {
+        ...parseEnv(blockOf('docs/security.md', 'kafka')),
+        MILLRACE_KAFKA_BROKERS: servers.brokers.sasl,
+        MILLRACE_KAFKA_TLS_CA: join(folder, 'ca.crt'),
+        MILLRACE_KAFKA_SASL_PASSWORD: PASSWORD,
+      },
       'worker-manager': {
         MILLRACE_KAFKA_SASL_MECHANISM: 'OAUTHBEARER',
         MILLRACE_KAFKA_OAUTH_TOKEN_URL: endpoint.url,

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { afterAll, beforeAll } from '@jest/globals';
 import { freePort, startKafka, startPostgres, startRedis } from '@millrace/local-servers';
-import { createDatabase, makeCertificates, openDatabase } from '@millrace/testing';
+import { blockOf, createDatabase, makeCertificates, openDatabase } from '@millrace/testing';
 import kafkajs from 'kafkajs';
 
 export const USER = 'millrace';
@@ -137,7 +137,11 @@ export class SecureServers {
       `tls-cert-file ${file('server.crt')}`,
       `tls-key-file ${file('server.key')}`,
       `tls-ca-cert-file ${file('ca.crt')}`,
-      `user ${USER} on >${PASSWORD} ~${NAMESPACE}:* &${NAMESPACE}:* +@read +@write +@scripting +@pubsub +@connection +time +info`,
+      blockOf('docs/security.md', 'redis')
+        .trim()
+        .replace('ACL SETUSER', 'user')
+        .replace('>password', `>${PASSWORD}`)
+        .replaceAll('millrace:', `${NAMESPACE}:`),
     ];
     this.keep(await startRedis({ config }));
     this.redisUrl = `rediss://${USER}:${PASSWORD}@127.0.0.1:${port}`;

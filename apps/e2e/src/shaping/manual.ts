@@ -1,17 +1,15 @@
-import { readFile } from 'node:fs/promises';
 import { expect } from '@jest/globals';
+import { blocksOf } from '@millrace/testing';
 import { Listener } from '../support/listener';
 import type { Rig } from '../support/rig';
 import { PLAIN_TABLE } from '../support/scene';
 import { arrives } from './outcomes';
 import { draftShaped } from './shaped';
 
-const MANUAL = new URL('../../../../docs/shaping.md', import.meta.url);
-
 export function manualCases(rig: Rig) {
   rig.test("the manual's examples run as written, and explain describes them", async (scene) => {
     const { api, source, target } = scene;
-    const examples = [...(await readFile(MANUAL, 'utf8')).matchAll(/```json\n(.*?)```/gs)].map(([, json]) => json);
+    const examples = blocksOf('docs/shaping.md').map(({ code }) => code);
     expect(examples).toHaveLength(2);
     await source.query(`
       create table orders (id int primary key, status text, amount numeric(10, 2), card text);

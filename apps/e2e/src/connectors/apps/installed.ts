@@ -3,9 +3,8 @@ import { mkdir, mkdtemp, readFile, rm, symlink, writeFile } from 'node:fs/promis
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { BUILT_APPS } from '@millrace/testing';
+import { blocksOf, REPOSITORY } from '@millrace/testing';
 
-export const REPOSITORY = join(BUILT_APPS, '../..');
 export const [SOURCE, DESTINATION] = ['lines-in', 'lines-out'];
 
 /** Without what npm and Jest tell their children about this repository. */
@@ -23,10 +22,8 @@ export async function run(cwd: string, file: string, ...args: string[]) {
   return stdout + stderr;
 }
 
-export async function codeBlocksOf(page: string): Promise<string[]> {
-  const text = await readFile(join(REPOSITORY, 'docs', page), 'utf8');
-  return [...text.matchAll(/```js\n(.*?)```/gs)].map(([, code]) => code);
-}
+export const programsOf = (page: string) =>
+  blocksOf(page).flatMap(({ language, code }) => (language === 'js' ? code : []));
 
 async function link(target: string, path: string) {
   await mkdir(dirname(path), { recursive: true });
@@ -61,7 +58,7 @@ export class Installed {
     for (const name of [...Object.keys(dependencies), 'typescript', '@types/node', '.bin/tsc'])
       await link(join(REPOSITORY, 'node_modules', name), join(folder, 'node_modules', name));
 
-    const guide = await codeBlocksOf('connectors.md');
+    const guide = programsOf('docs/connectors.md');
     await mkdir(join(folder, 'helpdesk'));
     await writeFile(join(folder, 'helpdesk/package.json'), '{"type": "module"}');
     await writeFile(join(folder, 'helpdesk/helpdesk.mjs'), guide.slice(0, -1).join('\n'));

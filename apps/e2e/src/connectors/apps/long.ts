@@ -1,10 +1,11 @@
 import { cp, mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect } from '@jest/globals';
+import { REPOSITORY } from '@millrace/testing';
 import { whenLong } from '../../support/coverage';
 import type { Rig } from '../../support/rig';
 import type { Scene } from '../../support/scene';
-import { DESTINATION, pack, REPOSITORY, run, SOURCE, tempFolder } from './installed';
+import { DESTINATION, pack, run, SOURCE, tempFolder } from './installed';
 import { LineFiles } from './line-files';
 import { runRunnerExample, startInstalled } from './package';
 

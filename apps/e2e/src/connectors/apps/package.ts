@@ -10,7 +10,7 @@ import { footprintOf, NO_FOOTPRINT } from '../../support/replication';
 import type { Rig } from '../../support/rig';
 import type { Scene } from '../../support/scene';
 import { useHelpDesk } from './help-desk';
-import { codeBlocksOf, DESTINATION, OUTSIDE_ENV, run, SOURCE, type Installed } from './installed';
+import { DESTINATION, OUTSIDE_ENV, programsOf, run, SOURCE, type Installed } from './installed';
 import { LineFiles } from './line-files';
 import { leavesNothing } from './listening';
 
@@ -22,7 +22,7 @@ const LOADED_BY_OTHERS = ['@nestjs/platform-express'];
 
 export async function runRunnerExample(scene: Scene, folder: string) {
   const { source } = scene;
-  const [program, removal] = await codeBlocksOf('runner.md');
+  const [program, removal] = programsOf('docs/runner.md');
   await Promise.all([writeFile(join(folder, 'tail.mjs'), program), writeFile(join(folder, 'remove.mjs'), removal)]);
   await source.query('create table orders (id int primary key, total numeric, card text)');
   const launch = (file: string) => {

@@ -31,7 +31,12 @@ const templateSchema = (op: TemplatedOp): object => ({
   properties: {
     method: { enum: ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'], description: `Default: ${DEFAULT_METHODS[op]}.` },
     path: PATH_SCHEMA,
-    headers: { type: 'object', additionalProperties: { type: 'string', maxLength: 8192 }, maxProperties: 100 },
+    headers: {
+      type: 'object',
+      description: 'By name. A login belongs in the connection.',
+      additionalProperties: { type: 'string', maxLength: 8192 },
+      maxProperties: 100,
+    },
     body: { type: ['string', 'object', 'array'], description: 'JSON, unless a Content-Type header says otherwise.' },
     acceptStatuses: {
       type: 'array',

@@ -54,7 +54,7 @@ const AUTH = closed(
 
 const PAGINATION = closed(
   {
-    type: { enum: ['offset', 'cursor'] },
+    type: { enum: ['offset', 'cursor'], description: 'What says which page is next.' },
     limitField: text("The query's name for the size of a page.", 200),
     limit: count('The size of a page.', 0, 1_000_000),
     offsetField: text("The query's name for the offset.", 200),
@@ -77,20 +77,23 @@ export const LOOKUP_SCHEMA = closed(
   {
     ...CALL,
     secrets: { ...secretsByName('Each is a parameter, such as @apiKey.'), propertyNames: PARAMETER_NAME },
-    auth: AUTH,
-    rootPath: text('A JSONPath to the records. Default: the whole reply.'),
+    auth: { ...AUTH, description: 'A request that logs in, before the others.' },
+    rootPath: text('A JSONPath to the records. An array stands for its elements. Default: the whole reply.'),
     pathToIterate: text("A JSONPath to an array in each record. Its elements are the columns' $.item."),
     columns: { ...COLUMNS_SCHEMA, description: 'What to take from each record.' },
-    pagination: PAGINATION,
-    retry: closed({
-      ...RETRY_SCHEMA.properties,
-      conditions: {
-        type: 'array',
-        description: 'Other failed replies to try again: those that fit all of any one condition.',
-        items: { ...CONDITION, minProperties: 1 },
-        maxItems: 32,
+    pagination: { ...PAGINATION, description: 'How to ask for further pages of an answer.' },
+    retry: {
+      ...RETRY_SCHEMA,
+      properties: {
+        ...RETRY_SCHEMA.properties,
+        conditions: {
+          type: 'array',
+          description: 'Other failed replies to try again: those that fit all of any one condition.',
+          items: { ...CONDITION, minProperties: 1 },
+          maxItems: 32,
+        },
       },
-    }),
+    },
     noRecordStatuses: {
       type: 'array',
       description: 'Statuses that mean that there is no record, such as 404.',

@@ -54,7 +54,12 @@ export const DESTINATION_SCHEMA = {
     },
     format: choice('What a record holds. Default: row.', 'row', 'debezium', 'audit'),
     encoding: choice("Default: json. avro needs the connection's schema registry.", 'json', 'avro'),
-    compression: choice('Default: none.', 'none', 'lz4', 'gzip'),
+    compression: choice(
+      'Default: none. lz4 is the fastest, but a reader on kafkajs needs a codec for it.',
+      'none',
+      'lz4',
+      'gzip',
+    ),
     properties: {
       description: 'KCOP properties, as the text of their file or as an object.',
       if: { type: 'object' },
@@ -65,18 +70,24 @@ export const DESTINATION_SCHEMA = {
       type: 'object',
       description: 'For the format debezium. Each default is the same as in Debezium.',
       properties: {
-        schemas: flag('Whether JSON keys and values carry their schema. Default: true.'),
-        decimalHandling: choice('Default: precise.', 'precise', 'string', 'double'),
+        schemas: flag('Whether JSON keys and values carry their schema, as converter.schemas.enable. Default: true.'),
+        decimalHandling: choice('As decimal.handling.mode. Default: precise.', 'precise', 'string', 'double'),
         timePrecision: choice(
-          'Default: adaptive.',
+          'As time.precision.mode. Default: adaptive.',
           ...['adaptive', 'adaptive_time_microseconds', 'connect', 'isostring', 'microseconds'],
         ),
-        tombstones: flag('Whether a record without a value follows each delete. Default: true.'),
-        unwrap: flag('The new row in place of the envelope, and a tombstone for a delete. Default: false.'),
-        truncates: flag('Whether a truncate is sent. Default: false.'),
-        contextHeaders: flag('Whether records have the __debezium.context headers. Default: true.'),
+        tombstones: flag(
+          'Whether a record without a value follows each delete, as tombstones.on.delete. Default: true.',
+        ),
+        unwrap: flag(
+          'The new row in place of the envelope, and one tombstone for a delete, as ExtractNewRecordState with delete-to-tombstone. Default: false.',
+        ),
+        truncates: flag('Whether a truncate is sent, as with skipped.operations=none. Default: false.'),
+        contextHeaders: flag(
+          'Whether records have the __debezium.context headers, as extended.headers.enabled. Default: true.',
+        ),
         unchangedValues: choice(
-          'For a large value that an update left out. Default: placeholder.',
+          'For a large value that an update left out. fetch does as the post-processor that selects columns again. Default: placeholder.',
           'placeholder',
           'fetch',
         ),
@@ -87,10 +98,17 @@ export const DESTINATION_SCHEMA = {
       type: 'object',
       description: 'In place of format: each inserted row is a record, whose parts are in these columns.',
       properties: {
-        topic: column("Default: the table's own topic."),
-        key: column('Default: no key.'),
-        value: column('Sent as it is.'),
-        headers: { type: 'array', maxItems: 100, items: column("Sent under the column's name.") },
+        topic: column(
+          "The column with the topic, which follows topicPrefix and a dot if there is one. No MAP_ applies. Default: the table's own topic.",
+        ),
+        key: column('The column with the key. Default: the messageKeyExpression, or no key.'),
+        value: column('The column whose text, or bytes if it is bytea, is the value. NULL is a tombstone.'),
+        headers: {
+          type: 'array',
+          description: 'Columns to send as headers, each under its name.',
+          maxItems: 100,
+          items: column("Sent under the column's name."),
+        },
       },
       required: ['value'],
       additionalProperties: false,

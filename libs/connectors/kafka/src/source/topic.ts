@@ -57,6 +57,7 @@ export const TOPIC_SCHEMA = {
     tombstones: { enum: ['delete', 'ignore'], description: 'What a message without a value does. Default: delete.' },
     debezium: {
       type: 'object',
+      description: 'For the messageFormat debezium.',
       properties: {
         oldValues: { type: 'boolean', description: 'True if the original table has REPLICA IDENTITY FULL.' },
         guessTypes: {

@@ -34,7 +34,7 @@ const SCHEMA = {
     projection: template('The fields that a find gives.'),
     sort: template('The order of a find.'),
     limit: { type: 'integer', description: 'The most that a find gives.', minimum: 1, maximum: MAX_LOOKUP_RECORDS },
-    pipeline: template('The stages of an aggregate, in place of a find.', 'array'),
+    pipeline: template('The stages of an aggregate, in place of a find. It cannot write or run JavaScript.', 'array'),
     columns: COLUMNS_SCHEMA,
     timeoutMs: {
       type: 'integer',

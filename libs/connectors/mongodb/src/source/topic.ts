@@ -25,6 +25,7 @@ export const TOPIC_SCHEMA = {
     },
     changeStreamSettings: {
       type: 'object',
+      description: 'How the change stream is read.',
       properties: {
         pipelineStages: {
           type: 'array',

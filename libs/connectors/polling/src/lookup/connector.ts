@@ -40,7 +40,7 @@ const SCHEMA = {
       items: {
         type: 'object',
         properties: {
-          name: COLUMN_NAME_SCHEMA,
+          name: { ...COLUMN_NAME_SCHEMA, description: "The column's name in the query." },
           type: { type: 'string', description: 'A PostgreSQL type, such as bigint. Default: text.', maxLength: 63 },
         },
         required: ['name'],

@@ -50,14 +50,27 @@ const object = (properties: object, required: string[]): object => ({
   additionalProperties: false,
 });
 
+const part = (description: string, properties: object, required: string[]): object => ({
+  ...object(properties, required),
+  description,
+});
+
 export const TOPIC_SCHEMA = object(
   {
-    cursorConfiguration: object(
+    cursorConfiguration: part(
+      'The rows to poll, and their cursor.',
       {
-        fromClause: sql('A table, a view or a join: what follows FROM.'),
-        cursorColumn: sql('A column that rises with each write, such as updated_at. It need not be unique.'),
+        fromClause: sql(
+          'A table, a view or a join: what follows FROM. Its first table gives the default name at the destination.',
+        ),
+        cursorColumn: sql(
+          'A column or an expression that rises with each write, such as updated_at. It need not be unique, nor among the columns.',
+        ),
         columns: selectList('What to read. Default: *.'),
-        filterCondition: sql('SQL that a row must meet.', 0),
+        filterCondition: sql(
+          'SQL that a row must meet. A row that stops meeting it stays at the destination, unlike with filter.',
+          0,
+        ),
         batchSize: {
           type: 'integer',
           description: 'The most rows to a query. Default: about 3 MB of them.',
@@ -79,7 +92,8 @@ export const TOPIC_SCHEMA = object(
       },
       ['fromClause', 'cursorColumn'],
     ),
-    returnDataConfiguration: object(
+    returnDataConfiguration: part(
+      'Reads SELECT columns FROM (the polled rows) cursorAlias INNER JOIN joinClause.',
       {
         cursorAlias: sql('The name by which the join knows the rows of cursorConfiguration.'),
         joinClause: sql('What follows INNER JOIN: a table, and its ON condition.'),

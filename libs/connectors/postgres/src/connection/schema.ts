@@ -32,6 +32,7 @@ export const CONNECTION_SCHEMA = {
     tls: TLS_SCHEMA,
     publication: {
       type: 'object',
+      description: 'For a source: in place of the publication that Millrace would make.',
       properties: {
         name: {
           type: 'string',
@@ -48,6 +49,7 @@ export const CONNECTION_SCHEMA = {
     },
     slot: {
       type: 'object',
+      description: 'For a source: in place of the replication slot that Millrace would make.',
       properties: {
         name: {
           type: 'string',

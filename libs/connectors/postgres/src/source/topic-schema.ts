@@ -11,11 +11,16 @@ const columns = (description: string, maxItems: number): object => ({
   maxItems,
 });
 
-const NAME_OR_PATTERN = name('A table as in SQL, or schema.* for all the tables of a schema.');
+const NAME_OR_PATTERN = name(
+  'A table as in SQL, or schema.* for all the tables of a schema but those of extensions. A pattern takes only filter and keyless.',
+);
 
 const properties = {
   name: NAME_OR_PATTERN,
-  filter: { ...SELECTION_PROPERTIES.filter, description: "In place of the topic's filter." },
+  filter: {
+    ...SELECTION_PROPERTIES.filter,
+    description: "In place of the filter of its schema's pattern, or else the topic's. Empty text is no filter.",
+  },
   excludeColumns: columns('Columns to leave out.', MAX_COLUMNS),
   mask: {
     type: 'object',
