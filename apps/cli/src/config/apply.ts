@@ -1,5 +1,6 @@
 import { applyConfig, type ConfigRequest, type Plan, planConfig } from '@millrace/api-client';
 import type { ConfigFiles } from '@millrace/config-file';
+import { MillraceError } from '@millrace/contracts';
 import type { Context } from '../shell/command';
 import { EXIT, type ExitCode } from '../shell/exit-codes';
 import { failureOf } from '../shell/failure';
@@ -62,6 +63,10 @@ export async function apply({ io, terminal }: Context, given: Given): Promise<Ex
   }
   // With the question, so that both are seen when the answer goes to a file.
   for (const line of planLines(plan, 'planned')) terminal.note(line);
+  if (given.file.includes('-')) {
+    const fix = 'Add --yes to go ahead without being asked, or name a file.';
+    throw new MillraceError('BAD_USAGE', 'Standard input holds the config, so it cannot give an answer too.', { fix });
+  }
   const isAgreed = await terminal.confirm('Apply this plan?');
   if (isAgreed) await placingFaults(files, applyConfig(client, { ...request, fingerprint: plan.fingerprint }));
   terminal.answer({ applied: isAgreed, ...plan }, () => [isAgreed ? 'Applied.' : 'Nothing was applied.']);

@@ -2,6 +2,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { freePort } from '@millrace/local-servers';
 import { ApiClient, AppProcess, createDatabase, testPostgres, waitFor } from '@millrace/testing';
 import { runCli } from '../testing/run-cli';
 
@@ -52,7 +53,11 @@ beforeAll(async () => {
   await writeFile(join(cwd, 'topic.yaml'), 'topics:\n  fast: { size: Small }\n');
   variables = { SHOP_URL: shop.url, WAREHOUSE_URL: warehouse.url };
   const settings = { MILLRACE_ADMIN_TOKEN: TOKEN, MILLRACE_SECRET_KEY: TOKEN, MILLRACE_DATABASE_URL: home.url };
-  app = await AppProcess.launch('cli', { ...variables, ...settings }, { args: ['-f', join(cwd, 'millrace.yaml')] });
+  app = await AppProcess.launch(
+    'cli',
+    { ...variables, ...settings },
+    { args: ['--connector', 'salesforce', '-f', join(cwd, 'millrace.yaml')] },
+  );
   await app.ready();
   api = new ApiClient(app.url, TOKEN);
 });
@@ -123,7 +128,33 @@ test('an export has no secret and applies as it is, and with variables it asks f
   const { stdout: input } = await millrace('export --variables');
   expect((await millrace('diff -f -', { input })).stderr).toContain('HOOK_BEARER_TOKEN is not set');
   expect(await millrace('diff -f -', { input, env: { HOOK_BEARER_TOKEN: 'hunter2' } })).toMatchObject({ code: 0 });
-  expect(JSON.parse((await millrace('schema')).stdout).properties).toHaveProperty('listeners');
+});
+
+test("many listeners of a connector app are all put to it, and the schema has the app's types", async () => {
+  const org = {
+    type: 'salesforce',
+    instanceAuthUrl: `https://127.0.0.1:${await freePort()}`,
+    clientId: 'a',
+    clientSecret: 'b',
+  };
+  const events = Array.from({ length: 15 }, (_, at) => `Event${at}__e`).map((name) => [
+    name,
+    {
+      eventConnectorType: 'salesforce-platform-event',
+      connectionAttributes: { connection: 'org' },
+      topic: { name },
+      dataSyncConfig: 'copy',
+    },
+  ]);
+  const input = JSON.stringify({ connections: { org }, listeners: Object.fromEntries(events) });
+  expect(await millrace('diff -f -', { input })).toMatchObject({
+    stderr: '',
+    stdout: expect.stringContaining('16 to create'),
+  });
+  expect(
+    JSON.parse((await millrace('schema')).stdout).properties.connections.additionalProperties.properties.type.anyOf[0]
+      .enum,
+  ).toContain('salesforce');
 });
 
 test('a restart leaves a disabled listener so, and a file that is refused starts nothing', async () => {

@@ -47,7 +47,7 @@ export async function applyEdit(
   { dryRun, caller }: Write,
   review?: (proposal: Proposal) => void,
 ): Promise<Catalog> {
-  const [findings, visits] = [new Findings(), new ServerVisits()];
+  const [findings, visits] = [new Findings(), new ServerVisits(options.store.admin)];
   const propose = (before: Catalog): Catalog | undefined => {
     const objections: Objection[] = [];
     const object = (found: readonly Objection[]): void => {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '@millrace/config-store';
-import { findConnector, type SyncConfig } from '@millrace/contracts';
+import { type ConnectionAttributes, findConnector, type SyncConfig } from '@millrace/contracts';
 import { checkListener } from '@millrace/runtime';
 import { problemUnder } from '../input/faults';
 import { environmentOf, type AdminApiOptions } from '../options';
@@ -54,9 +54,10 @@ export function checkFlows(
       rivals.length > 0 && was?.listener.status === 'Enabled' && earlier.rivalsOf(was).length < rivals.length;
     if (!needsCheck(flow) && !isJoined) return [];
     const { sourceType, topic, constants, route, topicId, ordering } = listener;
-    const check = async (): Promise<void> => {
-      const sourceConnection = await store.admin.readSecretRefs(source.attributes);
-      const destinationConnection = await store.admin.readSecretRefs(destination.attributes);
+    const check = async (
+      sourceConnection: ConnectionAttributes,
+      destinationConnection: ConnectionAttributes,
+    ): Promise<void> => {
       await checkListener(environmentOf(options), {
         listener,
         sync: await store.admin.revealSync(sync),

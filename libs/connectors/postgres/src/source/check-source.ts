@@ -1,4 +1,4 @@
-import type { Footprint, JsonObject, ProblemList, SourceTableFacts } from '@millrace/contracts';
+import type { ConnectionAttributes, Footprint, JsonObject, ProblemList, SourceTableFacts } from '@millrace/contracts';
 import { quoteTable, type Session } from '@millrace/postgres-client';
 import { findTables } from '../catalog';
 import { readServer, requireReplicationLogin, sourceRequirements } from '../connection/server';
@@ -10,6 +10,9 @@ import { requireKeyHolds } from './table-key';
 import { Topic, type TableRule } from './topic';
 
 const MAX_ROWS_SCANNED = 1_000_000;
+
+/** One request's checks are given the same object, and a login costs more than the rest of a check. */
+const replicating = new WeakSet<ConnectionAttributes>();
 
 /** A misspelt exclusion would let its table through. */
 async function absentExclusions(session: Session, topic: JsonObject): Promise<TableRule[]> {
@@ -33,7 +36,9 @@ export async function checkSource(
   for (const { error, rule } of [...found.refusals, ...admitted.refusals]) {
     if (rule.name !== null || problems.isStrict) problems.add(error);
   }
-  await problems.attempt(() => requireReplicationLogin(footprint.connection));
+  const { connection } = footprint;
+  if (!replicating.has(connection))
+    await problems.attempt(() => requireReplicationLogin(connection).then(() => replicating.add(connection)));
   if (problems.isStrict) {
     for (const { error } of await missing(session, await absentExclusions(session, topic))) problems.add(error);
     // A large table's scan would outlast the request. The pump makes it before it starts.
