@@ -44,8 +44,6 @@ services:
     environment:
       <<: [*settings, *registry]
       MILLRACE_ADMIN_TOKEN: ${MILLRACE_ADMIN_TOKEN:?run sh deploy/make-env.sh first}
-      # For `docker compose exec config-api millrace ...`.
-      MILLRACE_TOKEN: ${MILLRACE_ADMIN_TOKEN}
     ports: ['127.0.0.1:${MILLRACE_PORT:-8420}:8420']
 
   cdc-publisher:

@@ -13,6 +13,7 @@ import { pollingRate } from './databases/polling';
 import { verifyRate } from './databases/verify-rate';
 import { failover } from './isolation/failover';
 import { noisyNeighbour } from './isolation/neighbour';
+import { rollingRestart } from './isolation/rolling-restart';
 import { LOADS } from './loads';
 import type { Load } from './loads/load';
 import { runRaces, type PartOptions } from './race';
@@ -49,6 +50,7 @@ const OTHER_PARTS = [
   { name: 'lookups', run: lookups },
   { name: 'tables', run: manyTables },
   { name: 'failover', run: failover },
+  { name: 'rolling-restart', run: rollingRestart },
   { name: 'neighbour', run: noisyNeighbour },
   { name: 'kafka-destination', run: kafkaDestination },
   { name: 'kafka-source', run: kafkaSource },

@@ -15,6 +15,8 @@ const TOOLS = {
   helm: { conda: 'kubernetes-helm', dnf: 'helm', brew: 'helm', version: ['version'], accepts: /"v[3-9]\./ },
   'docker-compose': { conda: 'docker-compose', brew: 'docker-compose', version: ['version'], accepts: /n v?[2-9]\./ },
   'kube-apiserver': { conda: 'kubernetes-server', version: ['--version'] },
+  kubectl: { conda: 'kubernetes-client', brew: 'kubectl', version: ['version', '--client'] },
+  tini: { conda: 'tini', apt: 'tini', dnf: 'tini', version: ['--version'] },
   etcd: { conda: 'etcd', dnf: 'etcd', brew: 'etcd', version: ['--version'] },
   // conda-forge's prometheus lacks it.
   promtool: { debs: ['promtool', 'prometheus'], brew: 'prometheus', version: ['--version'] },

@@ -1,0 +1,47 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { Container, Image, run } from '@millrace/local-pods';
+import { FULL_SIZE } from '@millrace/testing';
+import { composeCases } from './deploy/compose';
+import { podCases } from './deploy/pods';
+import { securedPodCases } from './deploy/secured-pods';
+
+let image: Image;
+const contents = () => run(['find', image.mounts['/app'], '-printf', '%p %s %T@\\n']);
+let asBuilt: string;
+
+beforeAll(async () => {
+  image = await Image.build({ fromSources: FULL_SIZE });
+  asBuilt = await contents();
+}, 20 * 60_000);
+afterAll(() => image?.remove());
+
+describe("the image's files", () => {
+  test('are the apps and the console, without sources, tests or tools', () => {
+    const app = image.mounts['/app'];
+    expect(readdirSync(join(app, 'dist/apps'))).toEqual([
+      ...['cdc-publisher', 'cli', 'config-api', 'console'],
+      ...['listener-manager', 'salesforce-connector', 'worker-manager'],
+    ]);
+    expect(asBuilt).not.toMatch(/\/app\/(apps|deploy|node_modules\/(nx|jest|typescript|esbuild|vite|react)) /);
+  });
+
+  test('run the command line when no app is named', async () => {
+    expect(await new Container(image, { name: 'millrace' }).exec()).toContain('Usage: millrace');
+  });
+
+  test('refuse to start standalone with a store or a key that would go with the container', async () => {
+    const container = new Container(image, { name: 'millrace', args: ['start'], env: { MILLRACE_ADMIN_TOKEN: 'set' } });
+    await expect(container.exec()).rejects.toThrow('Set: MILLRACE_DATABASE_URL MILLRACE_SECRET_KEY\n');
+  });
+});
+
+describe("in the chart's pods,", () => securedPodCases(() => image));
+describe("in the chart's cluster,", () => podCases(() => image, 'cluster'));
+describe("in the chart's standalone mode,", () => podCases(() => image, 'standalone'));
+describe('the compose file:', () => composeCases(() => image));
+
+test('none of them wrote among the files of the image', async () => {
+  expect(await contents()).toBe(asBuilt);
+});
