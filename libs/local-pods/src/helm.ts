@@ -1,6 +1,5 @@
-import { devNull } from 'node:os';
 import { join } from 'node:path';
-import { findTool } from '@millrace/local-servers';
+import { findTool, NO_SERVERS } from '@millrace/local-servers';
 import { REPOSITORY } from '@millrace/testing';
 import { parseAllDocuments } from 'yaml';
 import type { Manifest } from './manifests';
@@ -13,7 +12,7 @@ let program: Promise<string> | undefined;
 /** Runs it with `values` over those of any files in `args`. It knows no cluster, and none of the user's settings. */
 export async function helm(args: readonly string[], values: object = {}): Promise<string> {
   program ??= findTool('helm');
-  const env = { KUBECONFIG: devNull, HOME: '/nonexistent' };
+  const env = { ...NO_SERVERS, HOME: '/nonexistent' };
   return run([await program, ...args, '--values', '-'], { env, input: JSON.stringify(values) });
 }
 

@@ -41,7 +41,7 @@ const kubeconfigOf = (port: number, token: string): object => ({
 /** A real API server on loopback, under the `restricted` Pod Security level. It has no controllers and no nodes. */
 export async function startKubeApiServer(): Promise<KubeApiServer> {
   const tools: string[] = [];
-  for (const name of ['etcd', 'kube-apiserver', 'helm', 'kubectl'] as const) tools.push(await findTool(name));
+  for (const name of ['etcd', 'kube-apiserver', 'kubectl', 'helm'] as const) tools.push(await findTool(name));
   const [etcd, apiServer, ...clients] = tools;
   const { folder, watchdog } = Watchdog.withTempFolder('kubernetes');
   const [port, clientPort, peerPort] = [await freePort(), await freePort(), await freePort()];

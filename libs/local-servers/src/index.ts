@@ -13,7 +13,7 @@ export { startPostgres, type LocalPostgres, type PostgresOptions } from './postg
 export { findPostgresTool, installPostgres } from './postgres-program';
 export { startRedis, type LocalRedis, type RedisOptions } from './redis';
 export type { LocalServer } from './server';
-export { findTool } from './tools';
+export { findTool, NO_SERVERS } from './tools';
 export { Watchdog } from './watchdog';
 export {
   DEBEZIUM_JDBC_SINK,

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { symlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Container, run, type Image } from '@millrace/local-pods';
-import { findPostgresTool, findTool, startPostgres, startRedis, Watchdog } from '@millrace/local-servers';
+import { findPostgresTool, findTool, NO_SERVERS, startPostgres, startRedis, Watchdog } from '@millrace/local-servers';
 import { createDatabase, openDatabase, REPOSITORY, testKafka } from '@millrace/testing';
 
 const filesIn = (folder: string) =>
@@ -29,7 +29,9 @@ export class ComposeProject {
 
   async config() {
     const command = [await findTool('docker-compose'), 'config', '--format', 'json'];
-    ({ services: this.services } = JSON.parse(await run(command, { cwd: this.folder, env: { HOME: this.folder } })));
+    ({ services: this.services } = JSON.parse(
+      await run(command, { cwd: this.folder, env: { ...NO_SERVERS, HOME: this.folder } }),
+    ));
   }
 
   /** PostgreSQL and Redis get the file's settings, passwords and first SQL. */
