@@ -81,7 +81,7 @@ export async function startKubeApiServer(): Promise<KubeApiServer> {
   const cluster: KubeApiServer = {
     folder,
     shell: (script, { input, env } = {}) =>
-      run(['bash', '-euc', script], { input, cwd: folder, env: { ...env, ...own } }),
+      run(['bash', '--norc', '-euc', script], { input, cwd: folder, env: { ...env, ...own } }),
     async stop() {
       for (const one of watchdogs) await one.close();
     },

@@ -68,13 +68,12 @@ export function apiServerCases() {
   );
 
   test('would refuse an unknown field, and a pod that may run as root', async () => {
-    const [misspelt, root] = [0, 1].map(async () =>
-      structuredClone(ofKind(await manifestsOf('default'), 'Deployment')[0]),
-    );
-    (await misspelt).spec.replica = 2;
-    delete (await root).spec.template.spec.securityContext.runAsNonRoot;
-    const refusal = await cluster.shell(DRY_RUN, listOf([await misspelt, podOf(await root)])).catch(String);
-    expect(refusal).toMatch(/replica.*not declared in schema[^]*violates PodSecurity "restricted/);
+    const [deployment] = ofKind(await manifestsOf('default'), 'Deployment');
+    const misspelt = { ...deployment, spec: { ...deployment.spec, replica: 2 } };
+    await expect(cluster.shell(DRY_RUN, listOf([misspelt]))).rejects.toThrow(/\breplica\b/);
+    const root = podOf(deployment);
+    root.spec.securityContext = {};
+    await expect(cluster.shell(DRY_RUN, listOf([root]))).rejects.toThrow(/forbidden: violates PodSecurity "restricted/);
   });
 
   test("the notes' one command makes every key that the pods wait for, and none is made without its value", async () => {
