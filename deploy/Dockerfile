@@ -18,5 +18,5 @@ WORKDIR /app
 # By number, or Kubernetes cannot tell that it is not root. The files are root's.
 USER 1000:1000
 EXPOSE 8420
-ENTRYPOINT ["tini", "-s", "--", "millrace"]
+ENTRYPOINT ["tini", "--", "millrace"]
 CMD ["--help"]
