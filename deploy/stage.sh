@@ -15,5 +15,7 @@ cp deploy/entrypoint.sh "$app/bin/millrace"
 
 cd "$app"
 npm ci --omit=dev --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error
+# An optional peer, which npm keeps although only a build uses it.
+rm -rf node_modules/typescript node_modules/.bin/tsc node_modules/.bin/tsserver
 chmod +x bin/millrace
 chmod -R a+rX,go-w .

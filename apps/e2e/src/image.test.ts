@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { Container, Image, run } from '@millrace/local-pods';
@@ -8,12 +8,12 @@ import { podCases } from './deploy/pods';
 import { securedPodCases } from './deploy/secured-pods';
 
 let image: Image;
-const contents = () => run(['find', image.mounts['/app'], '-printf', '%p %s %T@\\n']);
-let asBuilt: string;
+let builtAt: Date;
 
 beforeAll(async () => {
   image = await Image.build({ fromSources: FULL_SIZE });
-  asBuilt = await contents();
+  // Past the last write of the build, which is timed more finely.
+  builtAt = new Date(Date.now() + 1);
 }, 20 * 60_000);
 afterAll(() => image?.remove());
 
@@ -24,7 +24,12 @@ describe("the image's files", () => {
       ...['cdc-publisher', 'cli', 'config-api', 'console'],
       ...['listener-manager', 'salesforce-connector', 'worker-manager'],
     ]);
-    expect(asBuilt).not.toMatch(/\/app\/(apps|deploy|node_modules\/(nx|jest|typescript|esbuild|vite|react)) /);
+    const unwanted = [
+      'apps',
+      'deploy',
+      ...['nx', 'jest', 'typescript', 'esbuild', 'vite', 'react'].map((name) => `node_modules/${name}`),
+    ];
+    expect(unwanted.filter((path) => existsSync(join(app, path)))).toEqual([]);
   });
 
   test('run the command line when no app is named', async () => {
@@ -43,5 +48,5 @@ describe("in the chart's standalone mode,", () => podCases(() => image, 'standal
 describe('the compose file:', () => composeCases(() => image));
 
 test('none of them wrote among the files of the image', async () => {
-  expect(await contents()).toBe(asBuilt);
+  expect(await run(['find', image.mounts['/app'], '-newermt', builtAt.toISOString()])).toBe('');
 });

@@ -1,7 +1,11 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Exit, OwnedProcess } from '@millrace/local-servers';
 import { Container, type ContainerSpec } from './container';
 import type { Image } from './image';
 import type { PodTemplate, ProbeKind, Secrets, Variable, Volume } from './manifests';
+
+const PROBE_INTERVAL_MS = 200;
+const START_TIMEOUT_MS = 5 * 60_000;
 
 function keyOf(secrets: Secrets, name: string, key: string): string {
   const text = secrets[name]?.[key];
@@ -74,10 +78,10 @@ export class Pod {
     if (!reply.ok) throw new Error(`The ${kind} probe of ${this.name} got ${reply.status}: ${text}`);
   }
 
-  /** Probes without the pauses, so a rollout goes on sooner than it would in a cluster. */
+  /** Probes more often than a kubelet, so a rollout goes on sooner than it would in a cluster. */
   async ready(): Promise<void> {
-    await this.process.ready(() => this.probe('startup'));
-    await this.process.ready(() => this.probe('readiness'));
+    for (const kind of ['startup', 'readiness'] as const)
+      await this.process.ready(() => delay(PROBE_INTERVAL_MS).then(() => this.probe(kind)), START_TIMEOUT_MS);
     this.isServing = true;
   }
 

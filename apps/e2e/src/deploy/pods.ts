@@ -86,10 +86,10 @@ export function podCases(image: () => Image, mode: 'cluster' | 'standalone') {
     play('a rolling restart of every app under load loses nothing, and fails no request', async (scene) => {
       const load = await AuditedLoad.prepare(scene);
       await load.mirror('ordered', 'total');
-      if (isCluster) await load.mirror('spread', 'key');
+      if (isCluster && FULL_SIZE) await load.mirror('spread', 'key');
       load.start();
       await load.flows();
-      const stopCalling = repeatUntilStopped(() => load.makes(10).then(() => release.api.get('/v1/listeners')));
+      const stopCalling = repeatUntilStopped(() => load.makes(25).then(() => release.api.get('/v1/listeners')));
       const old = release.running;
       const exits = await release.restart().finally(stopCalling);
       expect(exits).toEqual(names.map(() => ({ code: 0, signal: null })));

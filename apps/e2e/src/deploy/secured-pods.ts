@@ -38,7 +38,7 @@ export function securedPodCases(image: () => Image) {
         ...{ 'admin-token': TOKEN, 'secret-key': KEY, 'secret-key-previous': TOKEN },
         ...{ 'store-passphrase': pem.passphrase, 'kafka-ca.pem': pem.otherCa, 'redis-url': 'rediss://redis' },
       },
-      'store-app': { uri: 'postgres://db/millrace' },
+      'store-app': { uri: 'postgres://app@db/millrace' },
       'store-client': { 'tls.crt': pem.client.cert, 'tls.key': pem.client.encryptedKey },
       'kafka-user': { username: 'millrace', password: '$(MILLRACE_PORT)' },
       'shop-passwords': {},
@@ -58,7 +58,7 @@ export function securedPodCases(image: () => Image) {
 
   test('so do OAuth, and brokers that a Secret names', async () => {
     const servers = {
-      'database-url': 'postgres://db/millrace',
+      'database-url': 'postgres://app@db/millrace',
       'redis-url': 'redis://redis',
       'kafka-brokers': 'a:1,b:2',
     };
