@@ -1,7 +1,6 @@
 #!/bin/sh
-# Fills a new folder with the image's files: the npm package, and what it needs at run time in the lock file's versions.
+# Fills a new folder with the npm package, its lock file and the image's entry point.
 set -eu
-umask 022
 mkdir "$1"
 app=$(cd "$1" && pwd)
 cd "$(dirname "$0")/.."
@@ -12,10 +11,5 @@ rm "$app"/*.tgz
 cp package-lock.json "$app"
 mkdir -p "$app/bin"
 cp deploy/entrypoint.sh "$app/bin/millrace"
-
-cd "$app"
-npm ci --omit=dev --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error
-# An optional peer, which npm keeps although only a build uses it.
-rm -rf node_modules/typescript node_modules/.bin/tsc node_modules/.bin/tsserver
-chmod +x bin/millrace
-chmod -R a+rX,go-w .
+chmod +x "$app/bin/millrace"
+chmod -R a+rX,go-w "$app"

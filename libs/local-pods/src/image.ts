@@ -1,27 +1,9 @@
-import { chmod, mkdir, rename } from 'node:fs/promises';
+import { chmod, rename } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { findTool, Watchdog } from '@millrace/local-servers';
-import { REPOSITORY } from '@millrace/testing';
-import { copyFromContext, stagesOfDockerfile, textsOf, type Instruction } from './dockerfile';
+import { playAll, playPacking } from './build-stage';
+import { stagesOfDockerfile, textsOf, type Instruction } from './dockerfile';
 import { run } from './run';
-
-/** Without what npm, Nx and Jest tell their children about this repository. */
-const BUILD_ENV = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^(NX_|JEST_|NODE_ENV|npm_(package|lifecycle|config_local))/.test(name),
-  ),
-);
-
-/** Plays a stage with `root` for its `/`. Unless `fromSources`, the built repository stands for all but its last step. */
-async function play(stage: readonly Instruction[], root: string, fromSources: boolean): Promise<void> {
-  const cwd = fromSources ? join(root, textsOf(stage, 'WORKDIR')[0]) : REPOSITORY;
-  await mkdir(fromSources ? cwd : root, { recursive: true });
-  for (const { verb, text } of fromSources ? stage : stage.slice(-1)) {
-    if (verb === 'COPY') for (const path of text.split(' ').slice(0, -1)) await copyFromContext(path, cwd);
-    if (verb === 'RUN')
-      await run(['sh', '-c', text.replaceAll(' /', ' "$ROOT"/')], { cwd, env: { ...BUILD_ENV, ROOT: root } });
-  }
-}
 
 /** Only root can run a process as another user, and only a Node that this user can reach. */
 async function accountOf(user: string): Promise<{ uid?: number; gid?: number }> {
@@ -64,13 +46,15 @@ export class Image {
     const { folder, watchdog } = Watchdog.withTempFolder('image');
     try {
       await chmod(folder, 0o755);
-      await play(build, join(folder, 'build'), fromSources);
+      await (fromSources ? playAll : playPacking)(build, join(folder, 'build'));
       const mounts: Record<string, string> = {};
       for (const [, from, to] of textsOf(final, 'COPY').map((text) => text.split(' '))) {
         mounts[to] = join(folder, to);
         await rename(join(folder, 'build', from), mounts[to]);
       }
-      return new Image(final, tini, folder, mounts, await accountOf(textsOf(final, 'USER')[0]), watchdog);
+      // Linked files keep the modes that they have in the repository.
+      const account = fromSources ? await accountOf(textsOf(final, 'USER')[0]) : {};
+      return new Image(final, tini, folder, mounts, account, watchdog);
     } catch (error) {
       await watchdog.close();
       throw error;

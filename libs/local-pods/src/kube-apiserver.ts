@@ -1,6 +1,7 @@
 import { generateKeyPairSync, randomBytes } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { findTool, freePort, OwnedProcess, Watchdog } from '@millrace/local-servers';
 import { run } from './run';
 
@@ -11,6 +12,8 @@ export interface KubeApiServer {
   shell(script: string, options?: { input?: string; env?: NodeJS.ProcessEnv }): Promise<string>;
   stop(): Promise<void>;
 }
+
+const PROBE_INTERVAL_MS = 500;
 
 const RESTRICTED_EVERYWHERE = {
   apiVersion: 'apiserver.config.k8s.io/v1',
@@ -89,6 +92,7 @@ export async function startKubeApiServer(): Promise<KubeApiServer> {
   await server
     .ready(async () => {
       server.expectOutput('Caches are synced');
+      await delay(PROBE_INTERVAL_MS);
       await cluster.shell('kubectl get --raw /readyz');
     }, 300_000)
     .catch(async (error: unknown) => {

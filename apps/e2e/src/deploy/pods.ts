@@ -87,9 +87,9 @@ export function podCases(image: () => Image, mode: 'cluster' | 'standalone') {
       const load = await AuditedLoad.prepare(scene);
       await load.mirror('ordered', 'total');
       if (isCluster && FULL_SIZE) await load.mirror('spread', 'key');
-      load.start();
+      load.start(FULL_SIZE ? 5 : 50);
       await load.flows();
-      const stopCalling = repeatUntilStopped(() => load.makes(25).then(() => release.api.get('/v1/listeners')));
+      const stopCalling = repeatUntilStopped(() => load.makes(5).then(() => release.api.get('/v1/listeners')));
       const old = release.running;
       const exits = await release.restart().finally(stopCalling);
       expect(exits).toEqual(names.map(() => ({ code: 0, signal: null })));

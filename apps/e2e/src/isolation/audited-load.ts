@@ -54,11 +54,11 @@ export class AuditedLoad {
     return listener;
   }
 
-  start() {
+  start(paceMs = PACE_MS) {
     this.stop = repeatUntilStopped(async () => {
       await this.scene.source.query(randomTransaction(this.dice, () => this.statement()));
       this.transactions++;
-      await delay(PACE_MS);
+      await delay(paceMs);
     });
   }
 
