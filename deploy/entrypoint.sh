@@ -3,19 +3,22 @@
 set -eu
 apps=$(dirname "$0")/../dist/apps
 
-# Outside a container these come from a data folder. Here there is no PostgreSQL to start, and a key kept there would be lost.
-require() {
-  missing=
-  for name; do [ -n "$(printenv "$name")" ] || missing="$missing $name"; done
-  [ -n "$missing" ] || return 0
-  echo "millrace cannot start. In a container it keeps no store or key of its own. Set:$missing" >&2
+refuse() {
+  echo "$1" >&2
   exit 1
 }
 
+# The image has no PostgreSQL for a private store, and a key in a data folder would go with the container.
 case " $* " in
   *' --help '* | *' -h '*) ;;
-  ' start '*) require MILLRACE_DATABASE_URL MILLRACE_SECRET_KEY MILLRACE_ADMIN_TOKEN ;;
-  ' sync '*) require MILLRACE_DATABASE_URL MILLRACE_SECRET_KEY ;;
+  ' sync '*) refuse 'millrace sync needs PostgreSQL for a store of its own, and the image has none. Use "start".' ;;
+  ' start '*)
+    missing=
+    for name in MILLRACE_DATABASE_URL MILLRACE_SECRET_KEY MILLRACE_ADMIN_TOKEN; do
+      [ -n "$(printenv "$name")" ] || missing="$missing $name"
+    done
+    [ -z "$missing" ] || refuse "millrace cannot start. In a container it keeps no store or key of its own. Set:$missing"
+    ;;
 esac
 
 if [ -f "$apps/${1:-}/main.js" ]; then

@@ -107,9 +107,10 @@ export function apiServerCases() {
     for (const { language, code, options } of blocks) {
       if (language === 'yaml') await writeFile(join(cluster.folder, options.id), code);
       else await cluster.shell(code, { env });
-      if (options.installs) await expectSecretsFor(options.installs);
+      // The id of a command that installs is its namespace.
+      if (language === 'sh' && options.id) await expectSecretsFor(options.id);
     }
-    expect(blocks.filter(({ options }) => options.installs).length).toBeGreaterThanOrEqual(3);
+    expect(blocks.filter(({ language, options }) => language === 'sh' && options.id).length).toBeGreaterThanOrEqual(3);
     expect(await cluster.shell('helm list --short --all-namespaces')).not.toContain('millrace');
   }, 600_000);
 }

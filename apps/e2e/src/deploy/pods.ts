@@ -10,8 +10,8 @@ const TIMEOUT_MS = 15 * 60_000;
 /** One release for the cases of the enclosing `describe`. */
 export function podCases(image: () => Image, mode: 'cluster' | 'standalone') {
   const isCluster = mode === 'cluster';
-  // Each start costs CPU, so only the long run has a connector app in the cluster.
-  const connectors = isCluster && !FULL_SIZE ? [] : [{ name: 'salesforce' }];
+  // Each start costs CPU, so only the long run has connector apps in the cluster.
+  const connectors = isCluster && !FULL_SIZE ? [] : [{ name: 'salesforce' }, { name: 'helpdesk' }];
   const apps = isCluster ? ['cdc-publisher', 'config-api', 'listener-manager', 'worker-manager'] : ['standalone'];
   const names = isCluster
     ? [...apps, ...connectors.map(({ name }) => `${name}-connector`)].flatMap((app) => [app, app])
@@ -59,7 +59,7 @@ export function podCases(image: () => Image, mode: 'cluster' | 'standalone') {
     const page = await (await fetch(`http://${container.address}:8420/`, { headers: { accept: 'text/html' } })).text();
     expect((await release.api.request('GET', page.match(/src="(\/assets\/.*?)"/)[1])).status).toBe(200);
     const types = JSON.stringify(await release.api.get('/v1/connectors'));
-    expect(types.includes('"salesforce-push-topic"')).toBe(connectors.length > 0);
+    for (const { name } of connectors) expect(types).toContain(`"type":"${name}`);
     expect(await container.exec(['millrace', 'console'])).toContain('/#code=');
   });
 
