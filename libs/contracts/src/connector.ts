@@ -11,6 +11,10 @@ import type { SourceConnector } from './source-connector';
  * `"x-address": true` says where secrets are sent, so they must be given again when it changes.
  * A property's `"x-aliases"` are other keys that mean it. An object's `"x-refused"` maps each key that another product
  * has, and this one lacks, to the alternative.
+ *
+ * The console draws a form of it, with `title`, `description`, `default` and the first of `examples`. It folds away what
+ * is neither required nor `"x-common": true`, and hides what is `deprecated`. Text with a `contentMediaType` gets several
+ * lines, and text with `"x-expression": true` the filter editor. `"x-labels"` names the members of an `enum` to offer.
  */
 export type ConfigSchema = object;
 

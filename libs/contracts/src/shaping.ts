@@ -25,9 +25,14 @@ export const COLUMN_NAME_SCHEMA = { type: 'string', minLength: 1, maxLength: 63 
 
 /** The JSON Schema properties of a `Selection`, for each source's schema to take in. */
 export const SELECTION_PROPERTIES = {
-  filter: { type: 'string', description: "Which rows or events to pass on, such as [Status] != 'draft'." },
+  filter: {
+    type: 'string',
+    description: "Which rows or events to pass on, such as [Status] != 'draft'.",
+    'x-expression': true,
+  },
   fields: {
     type: 'array',
+    title: 'Columns to pass on',
     description: 'The columns to pass on, each with an optional new name. Default: all.',
     minItems: 1,
     maxItems: MAX_COLUMNS,
@@ -35,13 +40,18 @@ export const SELECTION_PROPERTIES = {
       type: 'object',
       properties: {
         column: { ...COLUMN_NAME_SCHEMA, description: "The column's name at the source." },
-        alias: { ...COLUMN_NAME_SCHEMA, description: 'Its name from here on.' },
+        alias: { ...COLUMN_NAME_SCHEMA, title: 'New name', description: 'Its name from here on.' },
       },
       required: ['column'],
       additionalProperties: false,
     },
   },
-  messageKeyExpression: { type: 'string', description: 'An expression for the key of a message.' },
+  messageKeyExpression: {
+    type: 'string',
+    title: 'Message key',
+    description: 'An expression for the key of a message.',
+    'x-expression': true,
+  },
 };
 
 /** Columns that a listener adds to each row. */

@@ -23,6 +23,7 @@ const MAX_RETRY_AFTER_MS = 3_600_000;
 
 export const RETRY_SCHEMA = {
   type: 'object',
+  title: 'Retries',
   description: 'How a call that failed is made again.',
   properties: {
     maxAttempts: {

@@ -20,6 +20,7 @@ export const DOCUMENT_COLUMN: ColumnConfig = { name: 'document', path: '$', type
 
 export const COLUMNS_SCHEMA = {
   type: 'array',
+  'x-common': true,
   description: 'The columns to take from each JSON document.',
   minItems: 1,
   maxItems: MAX_COLUMNS,

@@ -3,8 +3,10 @@ import { MAX_PEM_BYTES, tlsFaults, type TlsNames, type TlsOptions } from './tls-
 
 export const TLS_FIELDS: TlsNames = (option) => `tls.${option}`;
 
-const pem = (what: string): object => ({
+const pem = (title: string, what: string): object => ({
   type: 'string',
+  title,
+  contentMediaType: 'application/x-pem-file',
   description: `${what}, as PEM text.`,
   maxLength: MAX_PEM_BYTES,
 });
@@ -14,9 +16,9 @@ export const TLS_SCHEMA = {
   type: 'object',
   description: 'The authority to trust, and a client certificate.',
   properties: {
-    ca: pem("The server's certificate authority"),
-    cert: pem('A client certificate, and any between it and its authority'),
-    key: { ...pem("The client certificate's private key"), 'x-secret': 'value' },
+    ca: pem('Certificate authority', "The server's certificate authority"),
+    cert: pem('Client certificate', 'A client certificate, and any between it and its authority'),
+    key: { ...pem('Private key', "The client certificate's private key"), 'x-secret': 'value' },
     passphrase: { type: 'string', description: 'Of an encrypted key.', maxLength: 1024, 'x-secret': 'value' },
   },
   additionalProperties: false,

@@ -37,6 +37,8 @@ export const PUSH_TOPIC_SCHEMA = {
       type: 'string',
       description: 'SOQL of up to 1,300 characters, which selects Id. Left out, the push topic must exist.',
       maxLength: 1300,
+      contentMediaType: 'text/plain',
+      'x-common': true,
     },
     apiVersion: { ...apiVersionSchema("That of the query. Default: the connection's."), minimum: 21 },
     notifyForFields: {
@@ -44,7 +46,12 @@ export const PUSH_TOPIC_SCHEMA = {
       description: 'The fields whose change is an event. Default: Referenced.',
     },
     ...Object.fromEntries(FLAGS.map((flag) => [flag, { type: 'boolean', description: 'Default: true.' }])),
-    id: { type: 'string', description: 'Not needed: a push topic is found by its name.', maxLength: 18 },
+    id: {
+      type: 'string',
+      description: 'Not needed: a push topic is found by its name.',
+      maxLength: 18,
+      deprecated: true,
+    },
   },
   required: ['name'],
   additionalProperties: false,

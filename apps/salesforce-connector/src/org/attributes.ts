@@ -48,6 +48,8 @@ export const CONNECTION_SCHEMA = {
   type: 'object',
   properties: {
     instanceAuthUrl: {
+      title: 'Login URL',
+      examples: ['https://example.my.salesforce.com'],
       type: 'string',
       description: `Where to log in, such as https://example.my.salesforce.com, with or without ${TOKEN_PATH}.`,
       maxLength: 4096,
@@ -56,13 +58,17 @@ export const CONNECTION_SCHEMA = {
     },
     grantType: {
       enum: [...Object.keys(NEEDED), JWT_BEARER],
+      'x-labels': { client_credentials: 'Client credentials', password: 'Password', jwt_bearer: 'JWT bearer' },
       description: 'Default: jwt_bearer with a privateKey, password with a password, otherwise client_credentials.',
     },
     clientId: secret("The app's consumer key."),
-    clientSecret: secret("The app's consumer secret."),
+    clientSecret: { ...secret("The app's consumer secret."), 'x-common': true },
     username: secret('Whom to log in as.'),
     password: secret("The user's password, followed by their security token if the org asks for one."),
-    privateKey: secret("The RSA key of the app's certificate, as PEM text."),
+    privateKey: {
+      ...secret("The RSA key of the app's certificate, as PEM text."),
+      contentMediaType: 'application/x-pem-file',
+    },
     audience: {
       type: 'string',
       description: 'Of the JWT. Default: https://test.salesforce.com for a sandbox, or https://login.salesforce.com.',

@@ -1,6 +1,7 @@
 import { type Change, positionOf } from '@millrace/contracts';
 import { Fault, nearest } from '../faults';
 import type { Scope } from '../public-types';
+import { bracketed } from '../syntax/tokens';
 import { isOp, type Node } from '../syntax/tree';
 import type { Kind, Value } from '../values/kinds';
 
@@ -31,8 +32,6 @@ const EVENT_PARAMETERS: readonly Entry[] = [
 
 /** What every event has, named without their `@`. A column of the same name hides one. */
 export const EVENT_PARAMETER_NAMES = EVENT_PARAMETERS.map(([name]) => name);
-
-const bracketed = (name: string): string => `[${name.replaceAll(']', ']]')}]`;
 
 /** Looks a name up in any letter case. An exact match wins, and of two entries with one name the first does. */
 class Dictionary {

@@ -3,8 +3,8 @@ import type { Grammar } from './grammar';
 import type { Token } from './tokens';
 import type { Node } from './tree';
 
-const RESERVED = new Set('AND OR IN IS LIKE ILIKE BETWEEN ESCAPE WHEN THEN ELSE END AS'.split(' '));
-const WITHOUT_PARENTHESES = new Set(['NULL', 'TRUE', 'FALSE', 'CURRENT_TIMESTAMP', 'CURRENT_DATE']);
+export const RESERVED = new Set('AND OR IN IS LIKE ILIKE BETWEEN ESCAPE WHEN THEN ELSE END AS'.split(' '));
+export const WITHOUT_PARENTHESES = new Set(['NULL', 'TRUE', 'FALSE', 'CURRENT_TIMESTAMP', 'CURRENT_DATE']);
 const TYPED_LITERALS = new Set(['DATE', 'TIME', 'TIMESTAMP', 'TIMESTAMPTZ']);
 const TYPE_WORDS = new Set(['PRECISION', 'VARYING', 'WITH', 'WITHOUT', 'TIME', 'ZONE']);
 const STARTS_WITH_DATE_PART = new Set(['DATEADD', 'DATEDIFF', 'DATEPART']);

@@ -28,6 +28,8 @@ const FIXES: Partial<Record<string, string>> = {
   '-': "Read JSON with JSON_VALUE([Column], '$.key').",
 };
 
+export const bracketed = (name: string): string => `[${name.replaceAll(']', ']]')}]`;
+
 function matchAt(pattern: RegExp, text: string, offset: number): string | undefined {
   pattern.lastIndex = offset;
   return pattern.exec(text)?.[0];

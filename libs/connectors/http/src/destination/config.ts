@@ -27,6 +27,7 @@ const PATH_SCHEMA = { type: 'string', description: "Put after the connection's U
 
 const templateSchema = (op: TemplatedOp): object => ({
   type: 'object',
+  title: `Request for each ${op}`,
   description: `The request for each ${op}, in place of a webhook. Its path, headers and body take @Parameters.`,
   properties: {
     method: { enum: ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'], description: `Default: ${DEFAULT_METHODS[op]}.` },
@@ -37,7 +38,11 @@ const templateSchema = (op: TemplatedOp): object => ({
       additionalProperties: { type: 'string', maxLength: 8192 },
       maxProperties: 100,
     },
-    body: { type: ['string', 'object', 'array'], description: 'JSON, unless a Content-Type header says otherwise.' },
+    body: {
+      type: ['string', 'object', 'array'],
+      contentMediaType: 'text/plain',
+      description: 'JSON, unless a Content-Type header says otherwise.',
+    },
     acceptStatuses: {
       type: 'array',
       description: 'Statuses that count as success besides 2xx, such as 404 for a delete.',
@@ -51,7 +56,7 @@ const templateSchema = (op: TemplatedOp): object => ({
 export const DESTINATION_SCHEMA = {
   type: 'object',
   properties: {
-    path: PATH_SCHEMA,
+    path: { ...PATH_SCHEMA, 'x-common': true },
     batchSize: {
       type: 'integer',
       description: `The most events in one webhook. Default: ${DEFAULT_BATCH_SIZE}.`,

@@ -26,6 +26,7 @@ const CALL = {
   headers: secretsByName('Their values are secrets, and may have parameters.'),
   body: {
     type: ['string', 'object', 'array'],
+    contentMediaType: 'text/plain',
     description: 'JSON or a form, or what a Content-Type header says. It may have parameters.',
     maxLength: 65_536,
   },
@@ -76,8 +77,9 @@ const CONDITION = closed({
 export const LOOKUP_SCHEMA = closed(
   {
     ...CALL,
+    path: { ...CALL.path, 'x-common': true },
     secrets: { ...secretsByName('Each is a parameter, such as @apiKey.'), propertyNames: PARAMETER_NAME },
-    auth: { ...AUTH, description: 'A request that logs in, before the others.' },
+    auth: { ...AUTH, title: 'Log in first', description: 'A request that logs in, before the others.' },
     rootPath: text('A JSONPath to the records. An array stands for its elements. Default: the whole reply.'),
     pathToIterate: text("A JSONPath to an array in each record. Its elements are the columns' $.item."),
     columns: { ...COLUMNS_SCHEMA, description: 'What to take from each record.' },

@@ -51,8 +51,9 @@ export const DESTINATION_SCHEMA = {
     topicPrefix: {
       type: 'string',
       description: "A table's topic is <topicPrefix>.<schema>.<table>. Default: MILLRACE_NAMESPACE.",
+      'x-common': true,
     },
-    format: choice('What a record holds. Default: row.', 'row', 'debezium', 'audit'),
+    format: { ...choice('What a record holds. Default: row.', 'row', 'debezium', 'audit'), 'x-common': true },
     encoding: choice("Default: json. avro needs the connection's schema registry.", 'json', 'avro'),
     compression: choice(
       'Default: none. lz4 is the fastest, but a reader on kafkajs needs a codec for it.',
@@ -61,10 +62,11 @@ export const DESTINATION_SCHEMA = {
       'gzip',
     ),
     properties: {
+      title: 'KCOP properties',
       description: 'KCOP properties, as the text of their file or as an object.',
       if: { type: 'object' },
       then: { maxProperties: 10_000, additionalProperties: { type: ['string', 'integer', 'boolean', 'null'] } },
-      else: { type: 'string', maxLength: 1_000_000 },
+      else: { type: 'string', contentMediaType: 'text/plain', maxLength: 1_000_000 },
     },
     debezium: {
       type: 'object',

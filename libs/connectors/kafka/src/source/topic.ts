@@ -30,7 +30,7 @@ export const TOPIC_SCHEMA = {
       description: 'The topic to read: up to 249 letters, digits, dots, hyphens and underscores.',
       pattern: '^(?!\\.+$)[\\w.-]{1,249}$',
     },
-    messageFormat: { enum: ['json', 'avro', 'debezium'], description: 'Default: json.' },
+    messageFormat: { enum: ['json', 'avro', 'debezium'], description: 'Default: json.', 'x-common': true },
     columns: {
       ...COLUMNS_SCHEMA,
       description: 'The columns to take from each message. For debezium: the types of some of its columns.',

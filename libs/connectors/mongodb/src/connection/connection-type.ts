@@ -13,6 +13,7 @@ export const mongodbConnection = defineConnection<MongoAttributes>({
         type: 'string',
         description: 'mongodb://user:password@host:27017/?authSource=admin, or mongodb+srv://',
         maxLength: 4096,
+        examples: ['mongodb://app:secret@localhost:27017/?authSource=admin'],
         'x-secret': 'url',
         'x-aliases': ['connectionString'],
       },

@@ -22,6 +22,7 @@ const DEFAULT_TIMEOUT_MS = 30_000;
 
 const template = (description: string, type = 'object'): object => ({
   type: ['string', type],
+  contentMediaType: 'text/plain',
   description: `${description} In JSON, or as text in shell syntax.`,
   maxLength: 1_000_000,
 });
@@ -30,7 +31,7 @@ const SCHEMA = {
   type: 'object',
   properties: {
     ...NAMESPACE_PROPERTIES,
-    query: template('The filter of a find, such as { name: @Name }.'),
+    query: { ...template('The filter of a find, such as { name: @Name }.'), 'x-common': true },
     projection: template('The fields that a find gives.'),
     sort: template('The order of a find.'),
     limit: { type: 'integer', description: 'The most that a find gives.', minimum: 1, maximum: MAX_LOOKUP_RECORDS },

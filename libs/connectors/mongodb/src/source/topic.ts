@@ -20,10 +20,12 @@ export const TOPIC_SCHEMA = {
     ...NAMESPACE_PROPERTIES,
     columns: COLUMNS_SCHEMA,
     idType: {
+      title: 'Type of _id',
       enum: ['any', 'string'],
       description: 'With string, every _id must be a string, and none is put in quotes to tell it from another type.',
     },
     changeStreamSettings: {
+      title: 'Change stream',
       type: 'object',
       description: 'How the change stream is read.',
       properties: {
@@ -31,7 +33,7 @@ export const TOPIC_SCHEMA = {
           type: 'array',
           description: 'Stages that the server applies to each change event, as objects or as text in shell syntax.',
           maxItems: 100,
-          items: { type: ['string', 'object'], maxLength: 1_000_000 },
+          items: { type: ['string', 'object'], contentMediaType: 'text/plain', maxLength: 1_000_000 },
         },
         batchSize: {
           type: 'integer',

@@ -28,6 +28,7 @@ const SCHEMA = {
   properties: {
     query: {
       type: 'string',
+      contentMediaType: 'application/sql',
       description: 'One SELECT. Each @Parameter is bound as a value.',
       minLength: 1,
       maxLength: 65_536,

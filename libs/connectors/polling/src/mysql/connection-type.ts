@@ -55,6 +55,7 @@ export const mysqlConnection: ConnectionType = {
         type: 'string',
         description: 'mysql://user:password@host:3306/database, optionally with ?sslmode=',
         maxLength: 4096,
+        examples: ['mysql://app:secret@localhost:3306/shop'],
         'x-secret': 'url',
       },
       password: PASSWORD_SCHEMA,

@@ -43,6 +43,7 @@ const selectList = (description: string): object => ({
   maxItems: MAX_COLUMNS,
   items: sql('A column or an expression, as in a select list.'),
 });
+const unused = (description: string): object => ({ ...sql(description, 0), deprecated: true });
 const object = (properties: object, required: string[]): object => ({
   type: 'object',
   properties,
@@ -50,8 +51,9 @@ const object = (properties: object, required: string[]): object => ({
   additionalProperties: false,
 });
 
-const part = (description: string, properties: object, required: string[]): object => ({
+const part = (description: string, properties: object, required: string[], title: string): object => ({
   ...object(properties, required),
+  title,
   description,
 });
 
@@ -60,9 +62,13 @@ export const TOPIC_SCHEMA = object(
     cursorConfiguration: part(
       'The rows to poll, and their cursor.',
       {
-        fromClause: sql(
-          'A table, a view or a join: what follows FROM. Its first table gives the default name at the destination.',
-        ),
+        fromClause: {
+          ...sql(
+            'A table, a view or a join: what follows FROM. Its first table gives the default name at the destination.',
+          ),
+          title: 'From',
+          examples: ['orders'],
+        },
         cursorColumn: sql(
           'A column or an expression that rises with each write, such as updated_at. It need not be unique, nor among the columns.',
         ),
@@ -77,6 +83,7 @@ export const TOPIC_SCHEMA = object(
           minimum: 1,
         },
         overlap: {
+          title: 'Overlap (seconds)',
           type: 'integer',
           description: `By how many seconds a time may be older than the write that sets it. Default: ${DEFAULT_OVERLAP_SECONDS}.`,
           minimum: 1,
@@ -87,10 +94,15 @@ export const TOPIC_SCHEMA = object(
           description: "In which a cursor without a zone is written, such as Europe/Berlin. Default: the server's.",
           pattern: '^[\\w/+:-]{1,64}$',
         },
-        cursorColumnDataType: sql('Not needed: the database says what it is.', 0),
-        distinct: { type: 'boolean', description: 'Not needed: rows that are equal always come once.' },
+        cursorColumnDataType: unused('Not needed: the database says what it is.'),
+        distinct: {
+          type: 'boolean',
+          description: 'Not needed: rows that are equal always come once.',
+          deprecated: true,
+        },
       },
       ['fromClause', 'cursorColumn'],
+      'Rows to poll',
     ),
     returnDataConfiguration: part(
       'Reads SELECT columns FROM (the polled rows) cursorAlias INNER JOIN joinClause.',
@@ -99,9 +111,10 @@ export const TOPIC_SCHEMA = object(
         joinClause: sql('What follows INNER JOIN: a table, and its ON condition.'),
         columns: selectList('What to read of the join.'),
         filterCondition: sql('SQL that a joined row must meet.', 0),
-        orderByClause: sql('Not used: rows come in the order of the cursor and the key.', 0),
+        orderByClause: unused('Not used: rows come in the order of the cursor and the key.'),
       },
       ['cursorAlias', 'joinClause', 'columns'],
+      'Join to other rows',
     ),
     key: {
       type: 'array',
@@ -112,6 +125,7 @@ export const TOPIC_SCHEMA = object(
       items: COLUMN_NAME_SCHEMA,
     },
     delay: {
+      title: 'Delay (seconds)',
       type: 'number',
       description: `Seconds to wait after a poll that found nothing. Default: ${DEFAULT_DELAY_SECONDS}.`,
       minimum: 0,

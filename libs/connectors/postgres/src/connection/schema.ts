@@ -26,6 +26,7 @@ export const CONNECTION_SCHEMA = {
       type: 'string',
       description: 'postgres://user:password@host:5432/database, optionally with ?sslmode=',
       maxLength: 4096,
+      examples: ['postgres://app:secret@localhost:5432/shop'],
       'x-secret': 'url',
     },
     password: PASSWORD_SCHEMA,
@@ -40,6 +41,8 @@ export const CONNECTION_SCHEMA = {
           pattern: '^[^\\u0000]{1,63}$',
         },
         manage: {
+          title: 'Managed by Millrace',
+          default: true,
           type: 'boolean',
           description: 'False where a DBA owns the publication: Millrace then never changes it. That needs its name.',
         },
@@ -48,6 +51,7 @@ export const CONNECTION_SCHEMA = {
       ...needsNameWhen('manage', false),
     },
     slot: {
+      title: 'Replication slot',
       type: 'object',
       description: 'For a source: in place of the replication slot that Millrace would make.',
       properties: {
@@ -57,6 +61,8 @@ export const CONNECTION_SCHEMA = {
           pattern: '^[a-z0-9_]{1,63}$',
         },
         adopt: {
+          title: 'Adopt an existing slot',
+          default: false,
           type: 'boolean',
           description: 'True to go on from where an existing pgoutput slot stands. That needs its name.',
         },
@@ -65,12 +71,14 @@ export const CONNECTION_SCHEMA = {
       ...needsNameWhen('adopt', true),
     },
     changeRetentionHours: {
+      title: 'Keep changes for (hours)',
       type: 'integer',
       description: 'How many hours its change topic keeps changes. Default: MILLRACE_KAFKA_RETENTION_HOURS.',
       minimum: 1,
       maximum: CENTURY_HOURS,
     },
     maxRetainedWalBytes: {
+      title: 'Most WAL to hold (bytes)',
       type: 'integer',
       description:
         'How many bytes of WAL its slot may hold before it is given up. 0 is no limit. Default: 10 GB for a plain mirror on the direct route, otherwise none.',

@@ -29,19 +29,28 @@ const properties = {
     additionalProperties: { description: 'Give "null", "redact" or "hash".', enum: [...MASKS, null] },
   },
   key: columns('Columns that identify a row, in place of the primary key.', 32),
-  keyless: { enum: ['refuse', 'append'], description: 'What to do with a table that has no key. Default: refuse.' },
+  keyless: {
+    title: 'Without a key',
+    enum: ['refuse', 'append'],
+    description: 'What to do with a table that has no key. Default: refuse.',
+  },
 };
 
 export const TOPIC_SCHEMA = {
   type: 'object',
   properties: {
-    table: name('As in SQL: public.orders, or "My Schema"."Order.Line".'),
+    table: { ...name('As in SQL: public.orders, or "My Schema"."Order.Line".'), 'x-common': true },
     tables: {
       type: 'array',
       description: 'In place of table: names, schema.*, or {name, filter, excludeColumns, mask, key, keyless}.',
       minItems: 1,
       maxItems: MAX_TABLES,
-      items: { properties, if: { type: 'object' }, then: { properties, required: ['name'] }, else: NAME_OR_PATTERN },
+      items: {
+        properties,
+        if: { type: 'object' },
+        then: { title: 'With options', properties, required: ['name'] },
+        else: { ...NAME_OR_PATTERN, title: 'By name' },
+      },
     },
     excludeTables: {
       type: 'array',
