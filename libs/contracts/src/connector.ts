@@ -14,7 +14,8 @@ import type { SourceConnector } from './source-connector';
  *
  * The console draws a form of it, with `title`, `description`, `default` and the first of `examples`. It folds away what
  * is neither required nor `"x-common": true`, and hides what is `deprecated`. Text with a `contentMediaType` gets several
- * lines, and text with `"x-expression": true` the filter editor. `"x-labels"` names the members of an `enum` to offer.
+ * lines, and an `"x-expression"` (`condition` or `value`) the filter editor. `"x-labels"` names the members of an `enum`
+ * that it offers.
  */
 export type ConfigSchema = object;
 

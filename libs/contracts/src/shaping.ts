@@ -28,7 +28,7 @@ export const SELECTION_PROPERTIES = {
   filter: {
     type: 'string',
     description: "Which rows or events to pass on, such as [Status] != 'draft'.",
-    'x-expression': true,
+    'x-expression': 'condition',
   },
   fields: {
     type: 'array',
@@ -50,7 +50,7 @@ export const SELECTION_PROPERTIES = {
     type: 'string',
     title: 'Message key',
     description: 'An expression for the key of a message.',
-    'x-expression': true,
+    'x-expression': 'value',
   },
 };
 
