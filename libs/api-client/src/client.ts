@@ -96,6 +96,10 @@ export class MillraceClient {
     return this.post('/v1/filters/check', body, options);
   }
 
+  filterVocabulary(options?: CallOptions): Promise<Discovery.FilterVocabulary> {
+    return this.get('/v1/filters/vocabulary', {}, options);
+  }
+
   testFilter(body: Discovery.FilterTestBody, options?: CallOptions): Promise<Discovery.FilterVerdict> {
     return this.post('/v1/filters/test', body, options);
   }

@@ -7,4 +7,4 @@ export { readTime } from './read-time';
 export { EVENT_PARAMETER_NAMES } from './compile/names';
 export { InvalidExpression, nearest } from './faults';
 export * from './spelling';
-export { VOCABULARY, type Vocabulary } from './vocabulary';
+export { VOCABULARY } from './vocabulary';

@@ -3,15 +3,7 @@ import { FUNCTIONS } from './functions/catalog';
 import { RESERVED, WITHOUT_PARENTHESES } from './syntax/operands';
 
 /** The words of the language, for an editor to offer. */
-export interface Vocabulary {
-  readonly keywords: readonly string[];
-  /** Each with the least and the most arguments that it takes. */
-  readonly functions: readonly { readonly name: string; readonly least: number; readonly most: number }[];
-  /** Without their `@`. */
-  readonly parameters: readonly string[];
-}
-
-export const VOCABULARY: Vocabulary = {
+export const VOCABULARY = {
   // The last few are keywords only where they stand, and may name a column elsewhere.
   keywords: [...RESERVED, ...WITHOUT_PARENTHESES, 'NOT', 'CASE', 'DISTINCT', 'FROM'],
   functions: [

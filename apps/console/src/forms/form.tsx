@@ -33,9 +33,16 @@ function useGrowingSet(): [ReadonlySet<ApiFault>, (faults: readonly ApiFault[]) 
   return [set, add];
 }
 
+interface FormProps {
+  readonly error: unknown;
+  /** False for an error that comes unasked, while the user may be typing. */
+  readonly takesFocus?: boolean;
+  readonly onSubmit: () => void;
+  readonly children: ReactNode;
+}
+
 /** Shows each fault of `error` at the field that its path names, and puts the focus on the first. */
-export function Form(props: { error: unknown; onSubmit: () => void; children: ReactNode }): ReactNode {
-  const { error, onSubmit, children } = props;
+export function Form({ error, takesFocus = true, onSubmit, children }: FormProps): ReactNode {
   const form = useRef<HTMLFormElement>(null);
   const [shownAtFields, markShown] = useGrowingSet();
   const [settled, settle] = useGrowingSet();
@@ -44,8 +51,8 @@ export function Form(props: { error: unknown; onSubmit: () => void; children: Re
     return { error, faults, shownAtFields, markShown, settle };
   }, [error, settled, shownAtFields, markShown, settle]);
   useEffect(() => {
-    if (error) form.current?.querySelector<HTMLElement>('[aria-invalid], [data-invalid]')?.focus();
-  }, [error]);
+    if (error && takesFocus) form.current?.querySelector<HTMLElement>('[aria-invalid], [data-invalid]')?.focus();
+  }, [error, takesFocus]);
   return (
     <form
       ref={form}

@@ -9,15 +9,16 @@ import { shapeOf, variantsOf } from './variants';
 type Props = Omit<FieldProps, 'label'> & {
   /** It is itself folded away, so nothing in it is folded again. */
   readonly unfolded?: boolean;
+  readonly foldTitle?: string;
 };
 
-const isSet = (value: Value): boolean =>
-  value !== undefined && (typeof value !== 'object' || value === null || Object.keys(value).length > 0);
+const isSet = (schema: Schema, value: Value): boolean =>
+  value !== undefined && value !== schema.default && (typeof value !== 'object' || value === null || Object.keys(value).length > 0);
 
 const isSection = (schema: Schema): boolean => variantsOf(schema).length === 1 && shapeOf(schema) === 'object';
 
 /** An object's fields: the required ones first, then those that are common or set, and the rest folded away. */
-export function ObjectFields({ schema, path, value, onChange, unfolded }: Props): ReactNode {
+export function ObjectFields({ schema, path, value, onChange, unfolded, foldTitle = 'More settings' }: Props): ReactNode {
   const object = objectOf(value);
   const { properties = {}, required = [] } = schema;
   // A field must not move while it is typed in.
@@ -27,7 +28,7 @@ export function ObjectFields({ schema, path, value, onChange, unfolded }: Props)
   );
   const fixed = Object.entries(properties).flatMap(([key, { const: only }]) => (only === undefined ? [] : [[key, only]]));
   const optional = keys.filter((key) => !required.includes(key));
-  const near = optional.filter((key) => unfolded || properties[key]['x-common'] || isSet(initial[key]));
+  const near = optional.filter((key) => unfolded || properties[key]['x-common'] || isSet(properties[key], initial[key]));
   const far = optional.filter((key) => !near.includes(key));
 
   const draw = (key: string): ReactNode => {
@@ -42,7 +43,7 @@ export function ObjectFields({ schema, path, value, onChange, unfolded }: Props)
     };
     if (field.required || !isSection(property)) return <SchemaField key={key} {...field} />;
     return (
-      <Fold key={key} title={field.label} paths={[field.path]} startsOpen={isSet(initial[key])}>
+      <Fold key={key} title={field.label} paths={[field.path]} startsOpen={isSet(property, initial[key])}>
         {property.description && <p className="field-hint">{property.description}</p>}
         <Group {...field} bare>
           <ObjectFields {...field} unfolded />
@@ -58,7 +59,7 @@ export function ObjectFields({ schema, path, value, onChange, unfolded }: Props)
       {sectionsLast(near).map(draw)}
       {far.length > 0 && (
         <Fold
-          title="More settings"
+          title={foldTitle}
           note={far.map((key) => labelOf(key, properties[key])).join(', ')}
           paths={far.map((key) => pathTo(path, key))}
         >

@@ -52,7 +52,7 @@ interface FormProps {
   readonly onChange: (value: JsonObject) => void;
   /** Properties that the page asks for in its own way. They stay in the value, as does any that the schema lacks. */
   readonly omit?: readonly string[];
-  readonly unfolded?: boolean;
+  readonly foldTitle?: string;
 }
 
 /** The fields of a whole config. Some keep what is typed in them, so give it a new `key` for another config. */

@@ -1,10 +1,15 @@
 import type { ReactNode } from 'react';
-import type { Labelling } from '../ui/field';
 import { useFault } from './form';
 import type { FieldProps, Value } from './schema';
 
+interface Words {
+  readonly label: ReactNode;
+  readonly hint?: string;
+  readonly error?: string;
+}
+
 /** What every control of one value needs: its words, its fault, and a setter that clears that. */
-export function useControl(props: FieldProps): [Labelling, (value: Value) => void] {
+export function useControl(props: FieldProps): [Words, (value: Value) => void] {
   const { schema, label, path, bare, onChange } = props;
   const [error, settle] = useFault({ path, label, hint: bare ? undefined : schema.description });
   const shown: ReactNode = bare ? <span className="visually-hidden bare-label">{label}</span> : label;

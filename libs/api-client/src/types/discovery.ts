@@ -88,6 +88,14 @@ export type FilterCheck = {
   } | null;
 };
 
+export type FilterVocabulary = {
+  readonly keywords: readonly string[];
+  /** Each with the least and the most arguments that it takes. */
+  readonly functions: readonly { readonly name: string; readonly least: number; readonly most: number }[];
+  /** Without their `@`. */
+  readonly parameters: readonly string[];
+};
+
 export type FilterTestBody = {
   readonly filter: string;
   readonly op?: RowOp;

@@ -1,0 +1,97 @@
+import type { Connection, JsonObject } from '@millrace/api-client';
+import { Stethoscope } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useLocation } from 'wouter';
+import { useMay } from '../api/session';
+import { type Catalog, connectorOf, freeName, namesOf, useCatalog } from '../editing/catalog';
+import { NameField } from '../editing/name-field';
+import { useCreate, useSave } from '../editing/saving';
+import { Form, OtherFaults } from '../forms/form';
+import { changed, textOf } from '../forms/schema';
+import { SchemaFields } from '../forms/schema-field';
+import { HasStoredSecrets } from '../forms/secret-field';
+import { lookOf } from '../listener/connector-look';
+import { NotFound } from '../shell/dead-ends';
+import { useName } from '../shell/location';
+import { Badge } from '../ui/badge';
+import { Button, LinkButton } from '../ui/button';
+import { Loaded } from '../ui/loaded';
+import { Card, Page } from '../ui/page';
+import { nameFor } from './attachment';
+import { CheckList } from './check-list';
+import { ConnectorChoice } from './connector-choice';
+import { useCheck } from './use-check';
+
+const BACK = { href: '/connections', label: 'Connections' };
+
+function Editor({ catalog, stored }: { catalog: Catalog; stored?: Connection }): ReactNode {
+  const [, navigate] = useLocation();
+  const [isOperator, isAdmin] = [useMay('operator'), useMay('admin')];
+  const types = catalog.connectors.filter(({ kind }) => kind === 'connection');
+  const [draft, setDraft] = useState<JsonObject>(changed(stored ?? { type: types[0].type }, { name: undefined }));
+  const [typedName, setTypedName] = useState('');
+  const type = textOf(draft.type);
+  const schema = connectorOf(catalog, 'connection', type)?.schema ?? {};
+  const taken = stored ? undefined : namesOf(catalog.connections);
+  const suggested = freeName(nameFor(draft, schema), taken ?? []);
+  const name = stored?.name ?? (typedName.trim() || suggested);
+
+  const check = useCheck({ name, draft: isAdmin ? draft : undefined }, { taken });
+  const done = (): void => navigate(BACK.href);
+  const [create, save] = [useCreate('The connection is saved.', done), useSave(done)];
+  const write = stored ? save : create;
+  const [lastAsked, setLastAsked] = useState<'check' | 'write'>('check');
+  const submit = (): void => {
+    setLastAsked('write');
+    write.run([{ kind: 'connection', name, body: draft }]);
+  };
+  const runCheck = (): void => {
+    setLastAsked('check');
+    check.run();
+  };
+  return (
+    <Page title={stored?.name ?? 'Add a connection'} badge={stored && <Badge>{lookOf(type).title}</Badge>} back={BACK} narrow>
+      <Form error={lastAsked === 'check' ? check.error : write.error} onSubmit={submit}>
+        <Card>
+          <fieldset className="stack" disabled={!isAdmin}>
+            {!stored && <ConnectorChoice label="Type" connectors={types} value={type} onChange={(type) => setDraft({ type })} />}
+            <HasStoredSecrets value={stored !== undefined}>
+              <SchemaFields key={type} schema={schema} path="connection" value={draft} onChange={setDraft} />
+            </HasStoredSecrets>
+            {!stored && <NameField path="connection.name" suggested={suggested} value={typedName} onChange={setTypedName} />}
+          </fieldset>
+          {!isAdmin && <p className="muted">Only an admin can change a connection.</p>}
+          {check.report && <CheckList report={check.report} />}
+        </Card>
+        <OtherFaults />
+        <div className="form-buttons">
+          {isOperator && (
+            <span className="back">
+              <Button icon={Stethoscope} busy={check.isPending} onClick={runCheck}>
+                Check
+              </Button>
+            </span>
+          )}
+          {isAdmin && <LinkButton href={BACK.href}>Cancel</LinkButton>}
+          {isAdmin && (
+            <Button type="submit" variant="primary" busy={write.isPending}>
+              Save
+            </Button>
+          )}
+        </div>
+      </Form>
+      {save.dialog}
+    </Page>
+  );
+}
+
+/** Adds a connection, or edits the one that the address names. */
+export default function ConnectionPage(): ReactNode {
+  const name = useName();
+  const editor = (catalog: Catalog): ReactNode => {
+    const stored = catalog.connections.find((connection) => connection.name === name);
+    if (name && !stored) return <NotFound>There is no connection named “{name}”.</NotFound>;
+    return <Editor key={name} catalog={catalog} stored={stored} />;
+  };
+  return <Loaded query={useCatalog()}>{editor}</Loaded>;
+}

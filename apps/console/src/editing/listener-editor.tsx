@@ -1,0 +1,117 @@
+import type { JsonObject, Listener, Sync } from '@millrace/api-client';
+import { type ReactNode, useState } from 'react';
+import { useLocation } from 'wouter';
+import { useMay } from '../api/session';
+import { ConnectionSelect } from '../connections/connection-select';
+import { Form } from '../forms/form';
+import { changed, objectOf, textOf } from '../forms/schema';
+import { SchemaField, SchemaFields } from '../forms/schema-field';
+import { HasStoredSecrets } from '../forms/secret-field';
+import { lookOf } from '../listener/connector-look';
+import { NotFound } from '../shell/dead-ends';
+import { listenerPath, useName } from '../shell/location';
+import { TopicEditor } from '../tables/topic-editor';
+import { plural } from '../ui/format';
+import { Loaded } from '../ui/loaded';
+import { Card, Page } from '../ui/page';
+import { type Catalog, connectorOf, namesOf, useCatalog } from './catalog';
+import { ListenerScope } from './listener-scope';
+import { type Part, useSave } from './saving';
+import { type BodyProps, DeliveryFields, fitted } from './settings-fields';
+import { SaveButtons, syncBodyOf, SyncCards } from './sync-cards';
+
+/** Without `status` and `active`, which then stay as they are when it is saved. */
+function bodyOf(listener: Listener): JsonObject {
+  const { eventConnectorType, connectionAttributes, topic, dataSyncConfig, constants, heartbeat } = listener;
+  const { assignedTopic, ordering, autoOffsetReset, route } = listener;
+  const source = { eventConnectorType, connectionAttributes, topic, constants };
+  return changed(source, { dataSyncConfig, assignedTopic, ordering, autoOffsetReset, route, heartbeat });
+}
+
+/** A saved connection, or the attributes that the listener has in place of one. */
+function SourceConnection({ catalog, value, onChange, types }: BodyProps & { types: readonly string[] }): ReactNode {
+  const attributes = objectOf(value.connectionAttributes);
+  const set = (connectionAttributes: JsonObject): void => onChange({ ...value, connectionAttributes });
+  const isAdmin = useMay('admin');
+  const path = 'listener.connectionAttributes';
+  if (attributes.connection !== undefined) {
+    const choose = (connection: string): void => set({ connection });
+    return <ConnectionSelect {...{ catalog, types }} path={`${path}.connection`} value={attributes.connection} onChange={choose} />;
+  }
+  const schemas = types.flatMap((type) => connectorOf(catalog, 'connection', type)?.schema ?? []);
+  return (
+    <fieldset className="stack" disabled={!isAdmin}>
+      <HasStoredSecrets value>
+        <SchemaFields schema={schemas[0] ?? {}} path={path} value={attributes} onChange={set} />
+      </HasStoredSecrets>
+    </fieldset>
+  );
+}
+
+function Editor({ catalog, stored }: { catalog: Catalog; stored: Listener }): ReactNode {
+  const { name, eventConnectorType: type } = stored;
+  const [, navigate] = useLocation();
+  const savedSync = (wanted: unknown): JsonObject => syncBodyOf(catalog.syncs.find((sync) => sync.name === wanted) as Sync);
+  const [listener, setListener] = useState(() => bodyOf(stored));
+  const [sync, setSync] = useState(() => savedSync(stored.dataSyncConfig));
+  const save = useSave(() => navigate(listenerPath(name)));
+  const syncName = textOf(listener.dataSyncConfig);
+  const connector = connectorOf(catalog, 'source', type) ?? { kind: 'source' as const, type, schema: {} };
+  const connection = textOf(objectOf(listener.connectionAttributes).connection);
+  const { eventConnectorType, connectionAttributes, constants } = listener;
+  const source = {
+    name,
+    connector,
+    connection: connection ? { name: connection } : undefined,
+    listener: { eventConnectorType, connectionAttributes, constants },
+  };
+  const sharers = catalog.listeners.filter((other) => other.dataSyncConfig === syncName && other.name !== name).length;
+  const shared = `It is shared with ${plural(sharers, 'other listener')}, so what you change here changes for all.`;
+
+  const submit = (): void => {
+    const parts: Part[] = [{ kind: 'listener', name, body: listener }];
+    // One that was left alone is not sent, so that it cannot undo another's edit.
+    if (JSON.stringify(sync) !== JSON.stringify(savedSync(syncName)))
+      parts.push({ kind: 'sync', name: syncName, body: fitted(catalog, sync) });
+    save.run(parts);
+  };
+  const own = { catalog, value: listener, onChange: setListener };
+  return (
+    <Page title="Edit the listener" back={{ href: listenerPath(name), label: name }} narrow>
+      <Form error={save.error} onSubmit={submit}>
+        <ListenerScope name={name}>
+          <Card title="Source" lead={lookOf(type).title}>
+            <SourceConnection {...own} types={connector.connectionTypes ?? []} />
+            <TopicEditor source={source} topic={objectOf(listener.topic)} onChange={(topic) => setListener({ ...listener, topic })} />
+          </Card>
+          <Card title="Delivery">
+            <DeliveryFields {...own} />
+            <SchemaField
+              label="Sync"
+              path="listener.dataSyncConfig"
+              schema={{ enum: namesOf(catalog.syncs), description: sharers > 0 ? shared : 'It holds the destination and the rules below.' }}
+              required
+              value={syncName}
+              onChange={(dataSyncConfig) => {
+                setListener({ ...listener, dataSyncConfig });
+                setSync(savedSync(dataSyncConfig));
+              }}
+            />
+          </Card>
+          <SyncCards key={syncName} catalog={catalog} value={sync} onChange={setSync} />
+        </ListenerScope>
+        <SaveButtons back={listenerPath(name)} isPending={save.isPending} />
+      </Form>
+      {save.dialog}
+    </Page>
+  );
+}
+
+export default function ListenerEditor(): ReactNode {
+  const name = useName();
+  const editor = (catalog: Catalog): ReactNode => {
+    const stored = catalog.listeners.find((listener) => listener.name === name);
+    return stored ? <Editor key={name} {...{ catalog, stored }} /> : <NotFound>There is no listener named “{name}”.</NotFound>;
+  };
+  return <Loaded query={useCatalog()}>{editor}</Loaded>;
+}

@@ -1,0 +1,49 @@
+import type { Sync } from '@millrace/api-client';
+import { type ReactNode, useState } from 'react';
+import { useLocation } from 'wouter';
+import { useMay } from '../api/session';
+import { Form } from '../forms/form';
+import { NotFound } from '../shell/dead-ends';
+import { useName } from '../shell/location';
+import { Loaded } from '../ui/loaded';
+import { Page } from '../ui/page';
+import { type Catalog, useCatalog, usersOfSyncs } from './catalog';
+import { ListenerScope } from './listener-scope';
+import { Users } from './named-list';
+import { useSave } from './saving';
+import { fitted } from './settings-fields';
+import { SaveButtons, syncBodyOf, SyncCards } from './sync-cards';
+
+const BACK = { href: '/syncs', label: 'Syncs' };
+
+function Editor({ catalog, stored }: { catalog: Catalog; stored: Sync }): ReactNode {
+  const { name } = stored;
+  const [, navigate] = useLocation();
+  const mayEdit = useMay('operator');
+  const [sync, setSync] = useState(() => syncBodyOf(stored));
+  const save = useSave(() => navigate(BACK.href));
+  const users = usersOfSyncs(catalog).get(name);
+  const lead = users ? <>Used by <Users users={users} /></> : 'No listener uses this sync.';
+  return (
+    <Page title={name} lead={lead} back={BACK} narrow>
+      <Form error={save.error} onSubmit={() => save.run([{ kind: 'sync', name, body: fitted(catalog, sync) }])}>
+        <fieldset className="stack" disabled={!mayEdit}>
+          <ListenerScope name={mayEdit ? users?.[0].name : undefined}>
+            <SyncCards catalog={catalog} value={sync} onChange={setSync} />
+          </ListenerScope>
+        </fieldset>
+        {mayEdit && <SaveButtons back={BACK.href} isPending={save.isPending} />}
+      </Form>
+      {save.dialog}
+    </Page>
+  );
+}
+
+export default function SyncPage(): ReactNode {
+  const name = useName();
+  const editor = (catalog: Catalog): ReactNode => {
+    const stored = catalog.syncs.find((sync) => sync.name === name);
+    return stored ? <Editor key={name} {...{ catalog, stored }} /> : <NotFound>There is no sync named “{name}”.</NotFound>;
+  };
+  return <Loaded query={useCatalog()}>{editor}</Loaded>;
+}

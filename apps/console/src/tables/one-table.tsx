@@ -1,0 +1,48 @@
+import type { DiscoveredTable, JsonObject } from '@millrace/api-client';
+import type { ReactNode } from 'react';
+import { changed, isObject, listOf, objectOf, type Value } from '../forms/schema';
+import type { PickerProps } from './many-tables';
+import { TableBrowser } from './table-browser';
+import { ColumnList, NoTable, Obstacle } from './table-detail';
+
+/** Whether the topic has all that `part` has. */
+const holds = (topic: Value, part: Value): boolean =>
+  isObject(part)
+    ? Object.entries(part).every(([key, inner]) => holds(objectOf(topic)[key], inner))
+    : JSON.stringify(topic) === JSON.stringify(part);
+
+/** For a source that reads one table, collection or topic. Picking one fills in the form below. */
+export function OneTable(props: PickerProps & { onPick: (table: DiscoveredTable) => void }): ReactNode {
+  const { connection, topic, onChange, onPick } = props;
+  const isChosen = (table: DiscoveredTable): boolean => holds(topic, table.topic);
+
+  const columnsOf = (table: DiscoveredTable): ReactNode => {
+    const all = table.columns.map(({ name }): JsonObject => ({ column: name }));
+    const fields = topic.fields ? listOf(topic.fields).map(objectOf) : all;
+    const toggle = (name: string, isTaken: boolean): void => {
+      const kept = isTaken ? [...fields, { column: name }] : fields.filter(({ column }) => column !== name);
+      const isAll = kept.length === all.length && kept.every((field) => Object.keys(field).length === 1);
+      if (kept.length > 0) onChange(changed(topic, { fields: isAll ? undefined : kept }));
+    };
+    const isTaken = (name: string): boolean => isChosen(table) && fields.some(({ column }) => column === name);
+    return <ColumnList {...{ table, isTaken }} onToggle={isChosen(table) ? toggle : undefined} />;
+  };
+  return (
+    <TableBrowser
+      {...{ connection, isChosen }}
+      takesMany={false}
+      toggle={(table) => !isChosen(table) && onPick(table)}
+      detail={(table) =>
+        table ? (
+          <>
+            <h3 className="clipped table-name">{table.quotedName}</h3>
+            <Obstacle table={table} />
+            {table.columns.length > 0 ? columnsOf(table) : <NoTable>Only its data can tell its columns.</NoTable>}
+          </>
+        ) : (
+          <NoTable>Pick one, and the settings below are filled in.</NoTable>
+        )
+      }
+    />
+  );
+}
