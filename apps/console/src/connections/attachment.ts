@@ -1,6 +1,6 @@
 import type { JsonObject } from '@millrace/api-client';
 import { type Schema, textOf } from '../forms/schema';
-import { hidePassword } from '../forms/secret-field';
+import { hidePassword } from '../forms/hide-password';
 
 /** A connection that a listener or a sync names: a saved one, or one that is still a draft. */
 export interface Attachment {

@@ -10,7 +10,7 @@ import { Form, OtherFaults } from '../forms/form';
 import { changed, textOf } from '../forms/schema';
 import { SchemaFields } from '../forms/schema-field';
 import { HasStoredSecrets } from '../forms/secret-field';
-import { lookOf } from '../listener/connector-look';
+import { lookOf } from '../flow/connector-look';
 import { NotFound } from '../shell/dead-ends';
 import { useName } from '../shell/location';
 import { Badge } from '../ui/badge';

@@ -1,6 +1,6 @@
 import type { Connector } from '@millrace/api-client';
 import type { ReactNode } from 'react';
-import { lookOf } from '../listener/connector-look';
+import { lookOf } from '../flow/connector-look';
 import { Choices } from '../ui/choices';
 import { Notice } from '../ui/notice';
 

@@ -7,11 +7,11 @@ import { Form } from '../forms/form';
 import { changed, objectOf, textOf } from '../forms/schema';
 import { SchemaField, SchemaFields } from '../forms/schema-field';
 import { HasStoredSecrets } from '../forms/secret-field';
-import { lookOf } from '../listener/connector-look';
+import { lookOf } from '../flow/connector-look';
 import { NotFound } from '../shell/dead-ends';
 import { listenerPath, useName } from '../shell/location';
 import { TopicEditor } from '../tables/topic-editor';
-import { plural } from '../ui/format';
+import { counted } from '../ui/format';
 import { Loaded } from '../ui/loaded';
 import { Card, Page } from '../ui/page';
 import { type Catalog, connectorOf, namesOf, useCatalog } from './catalog';
@@ -66,7 +66,7 @@ function Editor({ catalog, stored }: { catalog: Catalog; stored: Listener }): Re
     listener: { eventConnectorType, connectionAttributes, constants },
   };
   const sharers = catalog.listeners.filter((other) => other.dataSyncConfig === syncName && other.name !== name).length;
-  const shared = `It is shared with ${plural(sharers, 'other listener')}, so what you change here changes for all.`;
+  const shared = `It is shared with ${counted(sharers, 'other listener')}, so what you change here changes for all.`;
 
   const submit = (): void => {
     const parts: Part[] = [{ kind: 'listener', name, body: listener }];

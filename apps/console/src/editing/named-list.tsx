@@ -1,6 +1,6 @@
 import { Fragment, type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import { lookOf } from '../listener/connector-look';
+import { lookOf } from '../flow/connector-look';
 import { useQueryParameter } from '../shell/location';
 import { Button } from '../ui/button';
 import { SearchBox } from '../ui/field';

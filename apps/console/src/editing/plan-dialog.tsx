@@ -2,7 +2,7 @@ import type { FieldChange, Plan, PlannedChange } from '@millrace/api-client';
 import type { ReactNode } from 'react';
 import { textOf, type Value } from '../forms/schema';
 import { ConfirmDialog } from '../ui/dialog';
-import { plural } from '../ui/format';
+import { counted } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { type Column, Table } from '../ui/table';
 import '../filter/filter.css';
@@ -61,7 +61,7 @@ export function PlanDialog(props: { plan: Plan; onConfirm: () => Promise<unknown
           {message}
         </Notice>
       ))}
-      {effects.length > MAX_EFFECTS && <p>And {plural(effects.length - MAX_EFFECTS, 'more such effect')}.</p>}
+      {effects.length > MAX_EFFECTS && <p>And {counted(effects.length - MAX_EFFECTS, 'more such effect')}.</p>}
       {plan.warnings.map((warning) => (
         <Notice key={warning} tone="warn">
           {warning}

@@ -1,14 +1,14 @@
 import type { PreviewedTable, RowValues } from '@millrace/api-client';
 import type { ReactNode } from 'react';
 import { Value } from '../rows/value';
-import { plural } from '../ui/format';
+import { counted } from '../ui/format';
 import { Table } from '../ui/table';
 import './filter.css';
 
 function summaryOf({ rows, scanned, note, filter }: PreviewedTable): string {
   if (!rows) return note ?? 'No rows could be read.';
   if (scanned === 0) return note ?? 'It has no rows yet.';
-  const passed = filter.kind === 'none' ? '' : `${rows.length} of the first ${plural(scanned, 'row')} passed the filter.`;
+  const passed = filter.kind === 'none' ? '' : `${rows.length} of the first ${counted(scanned, 'row')} passed the filter.`;
   return [passed, note].filter(Boolean).join(' ');
 }
 
@@ -27,7 +27,7 @@ export function SampleRows({ table }: { table: PreviewedTable }): ReactNode {
         <div className="framed sample-rows">
           <Table<RowValues>
             label={`Rows of ${table.table}`}
-            columns={columns.map(({ name }) => ({ title: name, cell: (row) => <Value value={row[name]} /> }))}
+            columns={columns.map(({ name }) => ({ title: name, cell: (row) => <Value brief value={row[name]} /> }))}
             rows={rows}
             rowKey={(_, index) => index}
           />

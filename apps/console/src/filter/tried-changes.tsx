@@ -2,7 +2,7 @@ import type { TriedChange } from '@millrace/api-client';
 import type { ReactNode } from 'react';
 import { Value } from '../rows/value';
 import { Badge } from '../ui/badge';
-import { plural } from '../ui/format';
+import { counted } from '../ui/format';
 import { type Column, Table } from '../ui/table';
 
 function Verdict({ matches }: TriedChange): ReactNode {
@@ -12,10 +12,10 @@ function Verdict({ matches }: TriedChange): ReactNode {
 
 function cellOf({ before, after }: TriedChange, column: string): ReactNode {
   const [old, now] = [before?.[column], after?.[column]];
-  if (old === undefined || now === undefined || old === now) return <Value value={after ? now : old} />;
+  if (old === undefined || now === undefined || old === now) return <Value brief value={after ? now : old} />;
   return (
     <>
-      <Value value={old} /> <span className="muted">→</span> <Value value={now} />
+      <Value brief value={old} /> <span className="muted">→</span> <Value brief value={now} />
     </>
   );
 }
@@ -32,7 +32,7 @@ export function TriedChanges({ changes }: { changes: readonly TriedChange[] }): 
   return (
     <div className="stack tight">
       <p className="muted" role="status">
-        {changes.filter(({ matches }) => matches).length} of the last {plural(changes.length, 'change')} would pass.{' '}
+        {changes.filter(({ matches }) => matches).length} of the last {counted(changes.length, 'change')} would pass.{' '}
         {[...reasons].join(' ')}
       </p>
       <div className="framed sample-rows">

@@ -2,6 +2,7 @@ import { FileKey, Keyboard, Trash2, Undo2 } from 'lucide-react';
 import { createContext, type ReactNode, use, useLayoutEffect, useRef, useState } from 'react';
 import { IconButton } from '../ui/button';
 import { type ControlProps, Field } from '../ui/field';
+import { hidePassword } from './hide-password';
 import { placeholderOf } from './scalar-fields';
 import { type FieldProps, isObject, textOf } from './schema';
 import { useControl } from './use-control';
@@ -10,8 +11,6 @@ import { useControl } from './use-control';
 export const HasStoredSecrets = createContext(false);
 
 const PLAIN_INPUT = { autoComplete: 'off', autoCapitalize: 'off', spellCheck: false };
-
-export const hidePassword = (url: string): string => url.replace(/^([^:/]+:\/\/[^:/@]*:).+@/s, '$1••••••@');
 
 type InputProps = ControlProps & { placeholder?: string; value: string; onChange: (text: string) => void };
 

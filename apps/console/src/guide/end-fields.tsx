@@ -7,7 +7,7 @@ import { connectorOf } from '../editing/catalog';
 import { NameField } from '../editing/name-field';
 import { textOf } from '../forms/schema';
 import { SchemaFields } from '../forms/schema-field';
-import { lookOf } from '../listener/connector-look';
+import { lookOf } from '../flow/connector-look';
 import { Choices } from '../ui/choices';
 import { blankEnd, connectionTypesOf, type Draft, type End, savedFor, type Side } from './draft';
 

@@ -4,7 +4,7 @@ import { SampleRows } from '../filter/sample-rows';
 import { Fold } from '../forms/fold';
 import { Choices } from '../ui/choices';
 import { CodeBlock } from '../ui/code';
-import { plural } from '../ui/format';
+import { counted } from '../ui/format';
 import { Notice } from '../ui/notice';
 
 const MAX_TABLES = 5;
@@ -28,7 +28,7 @@ export function Previewed({ preview }: { preview: Preview }): ReactNode {
   const [chosen, setChosen] = useState<string>();
   const shown = tables.find(({ table }) => table === chosen) ?? tables.at(0);
   const statements = sourceSql.length + destinationSql.length;
-  const made = [slots.length > 0 && plural(slots.length, 'replication slot'), statements > 0 && plural(statements, 'SQL statement')].filter(Boolean);
+  const made = [slots.length > 0 && counted(slots.length, 'replication slot'), statements > 0 && counted(statements, 'SQL statement')].filter(Boolean);
   return (
     <>
       {problem && <Notice tone="warn">{problem}</Notice>}

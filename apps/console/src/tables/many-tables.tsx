@@ -4,7 +4,7 @@ import { Funnel, X } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import type { Attachment } from '../connections/attachment';
 import { Button } from '../ui/button';
-import { formatCount, plural } from '../ui/format';
+import { formatCount, counted } from '../ui/format';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { patternFor, Selection } from './selection';
 import type { Source } from './source';
@@ -79,6 +79,7 @@ export function ManyTables({ source, connection, topic, onChange }: PickerProps)
     <>
       <TableBrowser
         {...{ connection, toggle, headingOf }}
+        sourceType={source.connector.type}
         takesMany
         isChosen={(table) => selection.has(table)}
         searchActions={(search, total) => (
@@ -96,7 +97,7 @@ export function ManyTables({ source, connection, topic, onChange }: PickerProps)
       />
       <ErrorNotice error={bulk.error} />
       {passedOver.length > 0 && (
-        <Notice tone="warn" title={`${plural(passedOver.length, 'table')} left out`}>
+        <Notice tone="warn" title={`${counted(passedOver.length, 'table')} left out`}>
           Not ready to be synced: {passedOver.slice(0, 5).map(({ quotedName }) => quotedName).join(', ')}
           {passedOver.length > 5 && ' and more'}. Pick one in the list to see how to mend it.
         </Notice>

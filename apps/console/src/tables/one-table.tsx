@@ -30,6 +30,7 @@ export function OneTable(props: PickerProps & { onPick: (table: DiscoveredTable)
   return (
     <TableBrowser
       {...{ connection, isChosen }}
+      sourceType={props.source.connector.type}
       takesMany={false}
       toggle={(table) => !isChosen(table) && onPick(table)}
       detail={(table) =>

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import type { Attachment } from '../connections/attachment';
 import { IconButton } from '../ui/button';
 import { SearchBox } from '../ui/field';
-import { formatCount, plural } from '../ui/format';
+import { formatCount, counted } from '../ui/format';
 import { Loaded } from '../ui/loaded';
 import { useSettled } from '../ui/use-settled';
 import { type Option, TableList } from './table-list';
@@ -13,6 +13,7 @@ import './tables.css';
 
 interface Props {
   readonly connection: Attachment;
+  readonly sourceType: string;
   readonly takesMany: boolean;
   readonly isChosen: (table: DiscoveredTable) => boolean;
   readonly toggle: (table: DiscoveredTable) => void;
@@ -23,11 +24,11 @@ interface Props {
   readonly detail: (table: DiscoveredTable | undefined) => ReactNode;
 }
 
-const rowsIn = ({ estimatedRows: rows }: DiscoveredTable): string => (rows ? `~${plural(rows, 'row')}` : '');
+const rowsIn = ({ estimatedRows: rows }: DiscoveredTable): string => (rows ? `~${counted(rows, 'row')}` : '');
 
 /** A connection's tables, to search and pick from, beside what there is to say of one of them. */
 export function TableBrowser(props: Props): ReactNode {
-  const { connection, takesMany, isChosen, toggle, headingOf, searchActions, detail } = props;
+  const { connection, sourceType, takesMany, isChosen, toggle, headingOf, searchActions, detail } = props;
   const [typed, setTyped] = useState('');
   const search = useSettled(typed.trim(), 200);
   const query = useTables(connection, search);
@@ -54,6 +55,8 @@ export function TableBrowser(props: Props): ReactNode {
       ? [headingOf(table.schema), optionOf(table)]
       : optionOf(table),
   );
+  // A connection lists its tables for just one of the sources that can read it.
+  if ((query.data?.sourceType ?? sourceType) !== sourceType) return null;
   return (
     <div className="table-browser">
       <div className="stack tight">
@@ -83,7 +86,7 @@ export function TableBrowser(props: Props): ReactNode {
               )}
               <div className="row apart">
                 <p className="small muted" role="status">
-                  {search ? `${formatCount(total)} found` : plural(total, 'table')}
+                  {search ? `${formatCount(total)} found` : counted(total, 'table')}
                 </p>
                 {search && total > 1 && !query.isPlaceholderData && searchActions?.(search, total)}
               </div>

@@ -8,6 +8,7 @@ const PAGE = 100;
 export interface Tables {
   readonly items: readonly DiscoveredTable[];
   readonly total: number;
+  readonly sourceType: string;
 }
 
 /** A connection's tables that match the search, a page at a time. */
@@ -18,7 +19,7 @@ export function useTables({ name, draft }: Attachment, search: string): UseInfin
       api.connectionTables(name, { draft, search: search || undefined, cursor, limit: PAGE }, { signal }),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: ({ next }) => next,
-    select: ({ pages }) => ({ items: pages.flatMap(({ items }) => items), total: pages[0].total }),
+    select: ({ pages }) => ({ items: pages.flatMap(({ items }) => items), total: pages[0].total, sourceType: pages[0].eventConnectorType }),
     placeholderData: keepPreviousData,
   });
 }

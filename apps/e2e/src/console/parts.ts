@@ -1,0 +1,8 @@
+import type { Locator, Page } from '@millrace/testing';
+
+export const button = (within: Page | Locator, name: string) => within.getByRole('button', { name, exact: true });
+
+export const filterOf = (page: Page) => page.getByRole('textbox', { name: 'Filter', exact: true });
+
+export const tableIn = (page: Page, name: string) =>
+  page.getByRole('listbox', { name: 'Tables' }).getByRole('option', { name: `public.${name}` });
