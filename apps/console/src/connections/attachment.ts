@@ -17,7 +17,8 @@ export function draftsOf(attachments: readonly Attachment[]): Record<string, Jso
 export function addressOf(attributes: JsonObject, { properties = {}, required = [] }: Schema = {}): string {
   const keys = Object.keys(properties);
   const key =
-    keys.find((name) => properties[name]['x-secret'] === 'url') ?? required.find((name) => !properties[name]?.['x-secret']);
+    keys.find((name) => properties[name]['x-secret'] === 'url') ??
+    required.find((name) => !properties[name]?.['x-secret']);
   const address = key === undefined ? undefined : attributes[key];
   if (typeof address === 'string') return hidePassword(address);
   const file = textOf((address as JsonObject | null | undefined)?.secretRef);

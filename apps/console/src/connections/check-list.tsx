@@ -11,7 +11,8 @@ const LOOKS = {
 
 export function CheckList({ report }: { report: CheckReport }): ReactNode {
   const failures = report.checks.filter(({ status }) => status === 'failed').length;
-  const verdict = failures === 0 ? 'The connection works.' : `${failures === 1 ? 'A check' : `${failures} checks`} failed.`;
+  const verdict =
+    failures === 0 ? 'The connection works.' : `${failures === 1 ? 'A check' : `${failures} checks`} failed.`;
   return (
     <div className="checks">
       <h3 role="status" className="toned" data-tone={report.ok ? 'good' : 'bad'}>

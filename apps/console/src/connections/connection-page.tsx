@@ -50,15 +50,24 @@ function Editor({ catalog, stored }: { catalog: Catalog; stored?: Connection }):
     check.run();
   };
   return (
-    <Page title={stored?.name ?? 'Add a connection'} badge={stored && <Badge>{lookOf(type).title}</Badge>} back={BACK} narrow>
+    <Page
+      title={stored?.name ?? 'Add a connection'}
+      badge={stored && <Badge>{lookOf(type).title}</Badge>}
+      back={BACK}
+      narrow
+    >
       <Form error={lastAsked === 'check' ? check.error : write.error} onSubmit={submit}>
         <Card>
           <fieldset className="stack" disabled={!isAdmin}>
-            {!stored && <ConnectorChoice label="Type" connectors={types} value={type} onChange={(type) => setDraft({ type })} />}
+            {!stored && (
+              <ConnectorChoice label="Type" connectors={types} value={type} onChange={(type) => setDraft({ type })} />
+            )}
             <HasStoredSecrets value={stored !== undefined}>
               <SchemaFields key={type} schema={schema} path="connection" value={draft} onChange={setDraft} />
             </HasStoredSecrets>
-            {!stored && <NameField path="connection.name" suggested={suggested} value={typedName} onChange={setTypedName} />}
+            {!stored && (
+              <NameField path="connection.name" suggested={suggested} value={typedName} onChange={setTypedName} />
+            )}
           </fieldset>
           {!isAdmin && <p className="muted">Only an admin can change a connection.</p>}
           {check.report && <CheckList report={check.report} />}

@@ -16,7 +16,15 @@ interface Props {
 }
 
 /** One of the saved connections of these types. */
-export function ConnectionSelect({ catalog, types, label = 'Connection', none, value, onChange, path }: Props): ReactNode {
+export function ConnectionSelect({
+  catalog,
+  types,
+  label = 'Connection',
+  none,
+  value,
+  onChange,
+  path,
+}: Props): ReactNode {
   const named = catalog.connections
     .filter(({ type }) => types.includes(type))
     .map((connection) => {
@@ -24,7 +32,8 @@ export function ConnectionSelect({ catalog, types, label = 'Connection', none, v
       return [connection.name, address ? `${connection.name} (${address})` : connection.name] as const;
     });
   const options = none ? [['', none] as const, ...named] : named;
-  const description = named.length === 0 ? 'There is none of this type yet. An admin adds one under Connections.' : undefined;
+  const description =
+    named.length === 0 ? 'There is none of this type yet. An admin adds one under Connections.' : undefined;
   return (
     <div className="full-width">
       <SchemaField

@@ -45,7 +45,13 @@ function List({ catalog }: { catalog: Catalog }): ReactNode {
   const actions = ({ name }: Connection): ReactNode => (
     <div className="row">
       {isOperator && (
-        <Button small variant="quiet" icon={Stethoscope} aria-label={`Check ${name}`} onClick={() => ask({ to: 'check', name })}>
+        <Button
+          small
+          variant="quiet"
+          icon={Stethoscope}
+          aria-label={`Check ${name}`}
+          onClick={() => ask({ to: 'check', name })}
+        >
           <span className="wide-only">Check</span>
         </Button>
       )}
@@ -101,7 +107,8 @@ export default function ConnectionsPage(): ReactNode {
           isEmpty ? (
             <Card>
               <EmptyState icon={Cable} title="No connections yet" action={add}>
-                A connection holds an address and its secrets. An admin adds it once, and any listener or sync can then use it.
+                A connection holds an address and its secrets. An admin adds it once, and any listener or sync can then
+                use it.
               </EmptyState>
             </Card>
           ) : (

@@ -36,7 +36,14 @@ function SourceConnection({ catalog, value, onChange, types }: BodyProps & { typ
   const path = 'listener.connectionAttributes';
   if (attributes.connection !== undefined) {
     const choose = (connection: string): void => set({ connection });
-    return <ConnectionSelect {...{ catalog, types }} path={`${path}.connection`} value={attributes.connection} onChange={choose} />;
+    return (
+      <ConnectionSelect
+        {...{ catalog, types }}
+        path={`${path}.connection`}
+        value={attributes.connection}
+        onChange={choose}
+      />
+    );
   }
   const schemas = types.flatMap((type) => connectorOf(catalog, 'connection', type)?.schema ?? []);
   return (
@@ -51,7 +58,8 @@ function SourceConnection({ catalog, value, onChange, types }: BodyProps & { typ
 function Editor({ catalog, stored }: { catalog: Catalog; stored: Listener }): ReactNode {
   const { name, eventConnectorType: type } = stored;
   const [, navigate] = useLocation();
-  const savedSync = (wanted: unknown): JsonObject => syncBodyOf(catalog.syncs.find((sync) => sync.name === wanted) as Sync);
+  const savedSync = (wanted: unknown): JsonObject =>
+    syncBodyOf(catalog.syncs.find((sync) => sync.name === wanted) as Sync);
   const [listener, setListener] = useState(() => bodyOf(stored));
   const [sync, setSync] = useState(() => savedSync(stored.dataSyncConfig));
   const save = useSave(() => navigate(listenerPath(name)));
@@ -82,14 +90,21 @@ function Editor({ catalog, stored }: { catalog: Catalog; stored: Listener }): Re
         <ListenerScope name={name}>
           <Card title="Source" lead={lookOf(type).title}>
             <SourceConnection {...own} types={connector.connectionTypes ?? []} />
-            <TopicEditor source={source} topic={objectOf(listener.topic)} onChange={(topic) => setListener({ ...listener, topic })} />
+            <TopicEditor
+              source={source}
+              topic={objectOf(listener.topic)}
+              onChange={(topic) => setListener({ ...listener, topic })}
+            />
           </Card>
           <Card title="Delivery">
             <DeliveryFields {...own} />
             <SchemaField
               label="Sync"
               path="listener.dataSyncConfig"
-              schema={{ enum: namesOf(catalog.syncs), description: sharers > 0 ? shared : 'It holds the destination and the rules below.' }}
+              schema={{
+                enum: namesOf(catalog.syncs),
+                description: sharers > 0 ? shared : 'It holds the destination and the rules below.',
+              }}
               required
               value={syncName}
               onChange={(dataSyncConfig) => {
@@ -111,7 +126,11 @@ export default function ListenerEditor(): ReactNode {
   const name = useName();
   const editor = (catalog: Catalog): ReactNode => {
     const stored = catalog.listeners.find((listener) => listener.name === name);
-    return stored ? <Editor key={name} {...{ catalog, stored }} /> : <NotFound>There is no listener named “{name}”.</NotFound>;
+    return stored ? (
+      <Editor key={name} {...{ catalog, stored }} />
+    ) : (
+      <NotFound>There is no listener named “{name}”.</NotFound>
+    );
   };
   return <Loaded query={useCatalog()}>{editor}</Loaded>;
 }

@@ -31,7 +31,8 @@ const COLUMNS: Column<FieldChange>[] = [
     title: 'After saving',
     cell: ({ after, secret }) => (
       <>
-        {(!secret || after !== undefined) && shown(after)} {secret && <span className="muted">A secret is {secret}.</span>}
+        {(!secret || after !== undefined) && shown(after)}{' '}
+        {secret && <span className="muted">A secret is {secret}.</span>}
       </>
     ),
   },

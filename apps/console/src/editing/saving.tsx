@@ -40,13 +40,23 @@ const carryOut = (parts: readonly Part[], { fingerprint }: Plan): Promise<Plan> 
 
 /** Saves new things, and never replaces one that has the same name. */
 export function useCreate(done: string, onDone: () => void): Writing & { readonly askedAt: number } {
-  const { mutate, isPending, error, submittedAt: askedAt } = useMutation({
+  const {
+    mutate,
+    isPending,
+    error,
+    submittedAt: askedAt,
+  } = useMutation({
     mutationFn: async (parts: readonly Part[]) => {
       const plan = await planOf(parts);
       const isNew = ({ kind, name }: Part): boolean =>
         plan.changes.some((change) => change.resource === kind && change.name === name && change.action === 'create');
       const taken = parts.findLast((part) => !isNew(part));
-      if (taken) refuse(`${taken.path ?? taken.kind}.name`, `There is already a ${taken.kind} named “${taken.name}”.`, 'Choose another name.');
+      if (taken)
+        refuse(
+          `${taken.path ?? taken.kind}.name`,
+          `There is already a ${taken.kind} named “${taken.name}”.`,
+          'Choose another name.',
+        );
       await carryOut(parts, plan);
       await announce(done);
     },
@@ -56,12 +66,27 @@ export function useCreate(done: string, onDone: () => void): Writing & { readonl
 
 /** Saves edits, once the user has seen what they would do. */
 export function useSave(onDone: () => void): Writing & { readonly dialog: ReactNode } {
-  const { mutate, isPending, error, data: plan, variables: parts, reset } = useMutation({
+  const {
+    mutate,
+    isPending,
+    error,
+    data: plan,
+    variables: parts,
+    reset,
+  } = useMutation({
     mutationFn: planOf,
     onSuccess: ({ changes }) => changes.length === 0 && toast('Nothing has changed.'),
   });
   const dialog = plan && plan.changes.length > 0 && (
-    <PlanDialog plan={plan} onClose={reset} onConfirm={() => carryOut(parts, plan).then(() => announce('Saved.')).then(onDone)} />
+    <PlanDialog
+      plan={plan}
+      onClose={reset}
+      onConfirm={() =>
+        carryOut(parts, plan)
+          .then(() => announce('Saved.'))
+          .then(onDone)
+      }
+    />
   );
   return { run: mutate, isPending, error, dialog };
 }

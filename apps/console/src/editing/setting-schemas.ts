@@ -11,7 +11,11 @@ const choice = (title: string, labels: Record<string, string>, more: Schema = {}
 const usual = (title: string, labels: Record<string, string>, description?: string): Schema =>
   choice(title, labels, { default: Object.keys(labels)[0], description });
 const text = (title: string, more: Schema = {}): Schema => ({ type: 'string', title, ...more });
-const fields = (title: string, properties: Record<string, Schema>): Schema => ({ title, properties, required: Object.keys(properties) });
+const fields = (title: string, properties: Record<string, Schema>): Schema => ({
+  title,
+  properties,
+  required: Object.keys(properties),
+});
 const flag = (title: string, description: string): Schema => ({ type: 'boolean', default: false, title, description });
 const words = (labels: Record<string, string>): Schema => ({ enum: Object.keys(labels), 'x-labels': labels });
 
@@ -56,12 +60,24 @@ export const SYNC_SCHEMA: Schema = {
       default: 'delete',
       oneOf: [
         words({ delete: 'Delete it', ignore: 'Keep it' }),
-        fields('Keep it, with the time of its delete', { expire: text('Column for the time', { examples: ['deleted_at'] }) }),
+        fields('Keep it, with the time of its delete', {
+          expire: text('Column for the time', { examples: ['deleted_at'] }),
+        }),
       ],
     },
-    onSchemaChange: usual('A change of columns', { evolve: 'Follow it, if that loses no data', pause: 'Pause the sync' }),
-    triggers: choice("The destination's triggers", { skip: 'Skip them', fire: 'Fire them' }, { description: 'By default they are skipped, except under Enrich.' }),
-    sweep: flag("Sweep others' rows too", 'Lets a truncate or a new copy delete rows that the listener cannot show to be its own.'),
+    onSchemaChange: usual('A change of columns', {
+      evolve: 'Follow it, if that loses no data',
+      pause: 'Pause the sync',
+    }),
+    triggers: choice(
+      "The destination's triggers",
+      { skip: 'Skip them', fire: 'Fire them' },
+      { description: 'By default they are skipped, except under Enrich.' },
+    ),
+    sweep: flag(
+      "Sweep others' rows too",
+      'Lets a truncate or a new copy delete rows that the listener cannot show to be its own.',
+    ),
     paused: { ...flag('Paused', 'Deliveries are held, and changes wait.'), 'x-common': true },
   },
 };
@@ -79,8 +95,20 @@ export function listenerSchema(topics: readonly string[], kafkaConnections: read
         default: 'default',
         'x-common': true,
       },
-      ordering: choice('Order', { total: 'Total: the order of commits', key: "By key: each row's own order" }, { description: 'By default it follows from the topic and the destination.', 'x-common': true }),
-      autoOffsetReset: choice('Without a position', { Earliest: 'Earliest: copy what exists, then stream', Latest: 'Latest: only changes from then on', None: 'None: stop, and wait for an operator' }, { description: 'At its first start, and after a gap. By default a mirror copies.', 'x-common': true }),
+      ordering: choice(
+        'Order',
+        { total: 'Total: the order of commits', key: "By key: each row's own order" },
+        { description: 'By default it follows from the topic and the destination.', 'x-common': true },
+      ),
+      autoOffsetReset: choice(
+        'Without a position',
+        {
+          Earliest: 'Earliest: copy what exists, then stream',
+          Latest: 'Latest: only changes from then on',
+          None: 'None: stop, and wait for an operator',
+        },
+        { description: 'At its first start, and after a gap. By default a mirror copies.', 'x-common': true },
+      ),
       route: usual('Route', { cluster: 'Through Kafka', direct: 'Direct, with a slot of its own' }),
       constants: {
         description: 'Columns to add to each row, so that several listeners can fill one table.',
@@ -90,7 +118,11 @@ export function listenerSchema(topics: readonly string[], kafkaConnections: read
         properties: {
           intervalMs: { type: 'integer', default: 10_000, description: 'At least 100, or 0 for none.' },
           topicName: text('Kafka topic', { description: 'It gets each heartbeat too.' }),
-          connection: { title: 'Kafka connection', enum: kafkaConnections, description: "By default, the cluster's own brokers." },
+          connection: {
+            title: 'Kafka connection',
+            enum: kafkaConnections,
+            description: "By default, the cluster's own brokers.",
+          },
         },
       },
     },

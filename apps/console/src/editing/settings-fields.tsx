@@ -30,9 +30,23 @@ function LookupFields({ catalog, value, onChange }: BodyProps): ReactNode {
   const choose = (connection: string): void =>
     set(connection ? { ...(typeOf(connection) === connector?.type && lookup), connection } : undefined);
   return (
-    <Fold title="Lookup" note="Ask an API or a database about each change" paths={['sync.lookup']} startsOpen={connector !== undefined}>
-      <ConnectionSelect {...{ catalog, types }} label="Connection to ask" none="No lookup" path="sync.lookup.connection" value={lookup.connection} onChange={choose} />
-      {connector && <SchemaFields key={connector.type} schema={connector.schema} path="sync.lookup" value={lookup} onChange={set} />}
+    <Fold
+      title="Lookup"
+      note="Ask an API or a database about each change"
+      paths={['sync.lookup']}
+      startsOpen={connector !== undefined}
+    >
+      <ConnectionSelect
+        {...{ catalog, types }}
+        label="Connection to ask"
+        none="No lookup"
+        path="sync.lookup.connection"
+        value={lookup.connection}
+        onChange={choose}
+      />
+      {connector && (
+        <SchemaFields key={connector.type} schema={connector.schema} path="sync.lookup" value={lookup} onChange={set} />
+      )}
     </Fold>
   );
 }

@@ -41,7 +41,13 @@ export function SyncCards(props: BodyProps): ReactNode {
           value={destination.connection}
           onChange={(connection) => set({ ...destination, connection })}
         />
-        <SchemaFields key={type} schema={connector?.schema ?? {}} path="sync.destination" value={destination} onChange={set} />
+        <SchemaFields
+          key={type}
+          schema={connector?.schema ?? {}}
+          path="sync.destination"
+          value={destination}
+          onChange={set}
+        />
       </Card>
       <Card title="Rules" lead="What the sync does with each change.">
         <RuleFields {...props} />

@@ -23,7 +23,13 @@ function Editor({ catalog, stored }: { catalog: Catalog; stored: Sync }): ReactN
   const [sync, setSync] = useState(() => syncBodyOf(stored));
   const save = useSave(() => navigate(BACK.href));
   const users = usersOfSyncs(catalog).get(name);
-  const lead = users ? <>Used by <Users users={users} /></> : 'No listener uses this sync.';
+  const lead = users ? (
+    <>
+      Used by <Users users={users} />
+    </>
+  ) : (
+    'No listener uses this sync.'
+  );
   return (
     <Page title={name} lead={lead} back={BACK} narrow>
       <Form error={save.error} onSubmit={() => save.run([{ kind: 'sync', name, body: fitted(catalog, sync) }])}>
@@ -43,7 +49,11 @@ export default function SyncPage(): ReactNode {
   const name = useName();
   const editor = (catalog: Catalog): ReactNode => {
     const stored = catalog.syncs.find((sync) => sync.name === name);
-    return stored ? <Editor key={name} {...{ catalog, stored }} /> : <NotFound>There is no sync named “{name}”.</NotFound>;
+    return stored ? (
+      <Editor key={name} {...{ catalog, stored }} />
+    ) : (
+      <NotFound>There is no sync named “{name}”.</NotFound>
+    );
   };
   return <Loaded query={useCatalog()}>{editor}</Loaded>;
 }

@@ -40,12 +40,16 @@ function List({ catalog }: { catalog: Catalog }): ReactNode {
     );
   const columns: Column<Sync>[] = [
     { title: 'Name', cell: link },
-    { title: 'Destination', cell: ({ destination }) => <TypeName type={destination.type}>{destination.connection}</TypeName> },
+    {
+      title: 'Destination',
+      cell: ({ destination }) => <TypeName type={destination.type}>{destination.connection}</TypeName>,
+    },
     { title: 'Mode', wideOnly: true, cell: ({ mode }) => (mode ? wordsOf(mode) : 'Every change') },
     { title: 'Used by', wideOnly: true, cell: ({ name }) => <Users users={users.get(name)} /> },
     { title: 'Actions', kind: 'actions', cell: remover },
   ];
-  const textOf = ({ name, destination }: Sync): string => `${destination.connection} ${users.has(name) ? '' : 'unused'}`;
+  const textOf = ({ name, destination }: Sync): string =>
+    `${destination.connection} ${users.has(name) ? '' : 'unused'}`;
   return (
     <>
       <NamedList label="Syncs" rows={catalog.syncs} {...{ columns, textOf }} />

@@ -26,9 +26,8 @@ export function colouring({ keywords }: FilterVocabulary): Extension {
     return keywords.includes(keyword) || next?.keyword === '(' || next?.keyword === '.' ? 'keyword' : 'name';
   };
   return EditorView.decorations.compute(['doc'], ({ doc }) => {
-    const marks = scan(doc.toString(), MAX_COLOURED_TOKENS).tokens.map(
-      (token, index, all): Range<Decoration> =>
-        Decoration.mark({ class: `is-${roleOf(token, all[index + 1])}` }).range(token.start, token.end),
+    const marks = scan(doc.toString(), MAX_COLOURED_TOKENS).tokens.map((token, index, all): Range<Decoration> =>
+      Decoration.mark({ class: `is-${roleOf(token, all[index + 1])}` }).range(token.start, token.end),
     );
     return Decoration.set(marks);
   });

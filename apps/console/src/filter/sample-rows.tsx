@@ -8,7 +8,8 @@ import './filter.css';
 function summaryOf({ rows, scanned, note, filter }: PreviewedTable): string {
   if (!rows) return note ?? 'No rows could be read.';
   if (scanned === 0) return note ?? 'It has no rows yet.';
-  const passed = filter.kind === 'none' ? '' : `${rows.length} of the first ${counted(scanned, 'row')} passed the filter.`;
+  const passed =
+    filter.kind === 'none' ? '' : `${rows.length} of the first ${counted(scanned, 'row')} passed the filter.`;
   return [passed, note].filter(Boolean).join(' ');
 }
 

@@ -50,7 +50,9 @@ export function MapField(props: FieldProps): ReactNode {
   const set = (next: readonly Entry[]): void => {
     setEntries(next);
     const unset = entry['x-secret'] ? undefined : blankOf(entry);
-    const named = next.filter(([name]) => name).map(([name, inner]): Entry => [name, inner === undefined ? unset : inner]);
+    const named = next
+      .filter(([name]) => name)
+      .map(([name, inner]): Entry => [name, inner === undefined ? unset : inner]);
     onChange(unlessEmpty(Object.fromEntries(named)));
   };
   const row = (index: number): ReactNode => {

@@ -13,12 +13,21 @@ type Props = Omit<FieldProps, 'label'> & {
 };
 
 const isSet = (schema: Schema, value: Value): boolean =>
-  value !== undefined && value !== schema.default && (typeof value !== 'object' || value === null || Object.keys(value).length > 0);
+  value !== undefined &&
+  value !== schema.default &&
+  (typeof value !== 'object' || value === null || Object.keys(value).length > 0);
 
 const isSection = (schema: Schema): boolean => variantsOf(schema).length === 1 && shapeOf(schema) === 'object';
 
 /** An object's fields: the required ones first, then those that are common or set, and the rest folded away. */
-export function ObjectFields({ schema, path, value, onChange, unfolded, foldTitle = 'More settings' }: Props): ReactNode {
+export function ObjectFields({
+  schema,
+  path,
+  value,
+  onChange,
+  unfolded,
+  foldTitle = 'More settings',
+}: Props): ReactNode {
   const object = objectOf(value);
   const { properties = {}, required = [] } = schema;
   // A field must not move while it is typed in.
@@ -26,9 +35,13 @@ export function ObjectFields({ schema, path, value, onChange, unfolded, foldTitl
   const keys = Object.keys(properties).filter(
     (key) => properties[key].const === undefined && (!properties[key].deprecated || key in initial),
   );
-  const fixed = Object.entries(properties).flatMap(([key, { const: only }]) => (only === undefined ? [] : [[key, only]]));
+  const fixed = Object.entries(properties).flatMap(([key, { const: only }]) =>
+    only === undefined ? [] : [[key, only]],
+  );
   const optional = keys.filter((key) => !required.includes(key));
-  const near = optional.filter((key) => unfolded || properties[key]['x-common'] || isSet(properties[key], initial[key]));
+  const near = optional.filter(
+    (key) => unfolded || properties[key]['x-common'] || isSet(properties[key], initial[key]),
+  );
   const far = optional.filter((key) => !near.includes(key));
 
   const draw = (key: string): ReactNode => {

@@ -58,7 +58,12 @@ export function SecretField(props: FieldProps): ReactNode {
     if (isUrl) return <UrlInput {...control} placeholder={placeholderOf(schema)} value={text} onChange={type} />;
     const secret = { ...plain, placeholder: mayBeStored ? stored : undefined, value: text, 'aria-required': required };
     return schema.contentMediaType ? (
-      <textarea {...secret} data-secret={text ? true : undefined} rows={3} onChange={({ target }) => type(target.value)} />
+      <textarea
+        {...secret}
+        data-secret={text ? true : undefined}
+        rows={3}
+        onChange={({ target }) => type(target.value)}
+      />
     ) : (
       <input {...secret} type="password" autoComplete="new-password" onChange={({ target }) => type(target.value)} />
     );

@@ -51,7 +51,11 @@ export function UnionField({ variants, ...props }: FieldProps & { variants: read
       <div className={isSmall ? 'side-by-side kind-first' : 'stack tight'}>
         <SelectField
           data-short
-          label={<span className="visually-hidden bare-label">{options.some((each) => !each.schema) ? label : `Kind of ${label}`}</span>}
+          label={
+            <span className="visually-hidden bare-label">
+              {options.some((each) => !each.schema) ? label : `Kind of ${label}`}
+            </span>
+          }
           value={`${chosen}`}
           onChange={(index) => {
             setChosen(+index);

@@ -20,14 +20,28 @@ export function DataStep({ draft, answer, onNext, onBack }: StepProps): ReactNod
     <Form error={vetting.error} onSubmit={() => vetting.run(previewOf(source, topic))}>
       <StepCard
         title={isMany ? 'Which tables should be synced?' : 'What should be synced?'}
-        lead={isMany ? 'Each goes whole, unless you leave out columns or filter its rows.' : `From “${source.connection?.name}”.`}
+        lead={
+          isMany
+            ? 'Each goes whole, unless you leave out columns or filter its rows.'
+            : `From “${source.connection?.name}”.`
+        }
       >
-        <TopicEditor source={source} topic={topic} onChange={(config) => answer({ source: { ...answers.source, config } })} />
+        <TopicEditor
+          source={source}
+          topic={topic}
+          onChange={(config) => answer({ source: { ...answers.source, config } })}
+        />
       </StepCard>
       <OtherFaults />
       <StepButtons onBack={onBack}>
         {mayPass && <Button onClick={onNext}>Continue anyway</Button>}
-        <Button type="submit" variant="primary" icon={ArrowRight} busy={vetting.isPending} disabled={isMany && draft.subjects.length === 0}>
+        <Button
+          type="submit"
+          variant="primary"
+          icon={ArrowRight}
+          busy={vetting.isPending}
+          disabled={isMany && draft.subjects.length === 0}
+        >
           Continue
         </Button>
       </StepButtons>

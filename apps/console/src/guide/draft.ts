@@ -42,7 +42,8 @@ export function blankEnd(catalog: Catalog, connector: Connector, mayAdd: boolean
 
 /** All that a topic names: the values that its schema requires, or its tables. */
 function subjectsOf({ connector, config }: End): string[] {
-  const texts = (value: Value): string[] => (isObject(value) ? Object.values(value).flatMap(texts).slice(0, 1) : [textOf(value)]);
+  const texts = (value: Value): string[] =>
+    isObject(value) ? Object.values(value).flatMap(texts).slice(0, 1) : [textOf(value)];
   const { required = [] } = connector.schema as { required?: string[] };
   if (config.tables) return listOf(config.tables).flatMap((table) => textOf(isObject(table) ? table.name : table));
   return [config.table ?? config[required.at(-1) ?? '']].flatMap(texts).filter(Boolean);

@@ -17,7 +17,15 @@ const ORIGINS = [
 ];
 
 /** The type of a source or a destination, and its connection: a new one, or one that is saved. */
-export function EndFields({ draft, side, onChange }: { draft: Draft; side: Side; onChange: (end: End) => void }): ReactNode {
+export function EndFields({
+  draft,
+  side,
+  onChange,
+}: {
+  draft: Draft;
+  side: Side;
+  onChange: (end: End) => void;
+}): ReactNode {
   const { catalog } = draft;
   const end = draft.answers[side];
   const mayAdd = useMay('admin');
@@ -25,7 +33,8 @@ export function EndFields({ draft, side, onChange }: { draft: Draft; side: Side;
   const saved = savedFor(catalog, end.connector);
   const type = textOf(end.attributes.type);
   // What was picked from one database means nothing in another.
-  const move = (changes: Partial<End>): void => onChange({ ...end, ...(side === 'source' && { config: {} }), ...changes });
+  const move = (changes: Partial<End>): void =>
+    onChange({ ...end, ...(side === 'source' && { config: {} }), ...changes });
   const other = saved.find((name) => side === 'source' || name !== draft.connection('source').name);
   return (
     <>
@@ -75,7 +84,12 @@ export function EndFields({ draft, side, onChange }: { draft: Draft; side: Side;
           />
         </>
       ) : (
-        <ConnectionSelect {...{ catalog, types }} path="connection.name" value={end.saved} onChange={(name) => move({ saved: name })} />
+        <ConnectionSelect
+          {...{ catalog, types }}
+          path="connection.name"
+          value={end.saved}
+          onChange={(name) => move({ saved: name })}
+        />
       )}
     </>
   );

@@ -11,7 +11,10 @@ import { EndFields } from './end-fields';
 import { isBlank, StepButtons, StepCard, type StepProps, useVetting } from './step';
 
 const WORDS = {
-  source: { title: 'Where do the changes come from?', lead: 'Nothing is saved, here or on your servers, before the last step.' },
+  source: {
+    title: 'Where do the changes come from?',
+    lead: 'Nothing is saved, here or on your servers, before the last step.',
+  },
   destination: { title: 'Where should they go?', lead: 'Tables that are missing there are made for you.' },
 };
 

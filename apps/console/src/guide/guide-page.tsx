@@ -31,7 +31,12 @@ function Steps({ draft, current, reached, goTo }: StepsProps): ReactNode {
       <ol className="steps">
         {TITLES.map((title, step) => (
           <li key={title}>
-            <button type="button" aria-current={step === current && 'step'} disabled={step > reached} onClick={() => goTo(step)}>
+            <button
+              type="button"
+              aria-current={step === current && 'step'}
+              disabled={step > reached}
+              onClick={() => goTo(step)}
+            >
               <span className="step-mark" data-done={step < reached || undefined} aria-hidden>
                 {step < reached ? <Check /> : step + 1}
               </span>

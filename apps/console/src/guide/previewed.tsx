@@ -16,7 +16,9 @@ function Statements({ title, sql }: { title: string; sql: readonly string[] }): 
   return (
     <div className="stack tight">
       <h3>{title}</h3>
-      <CodeBlock label={`the SQL ${title.toLowerCase()}`}>{[...sql.slice(0, MAX_STATEMENTS), ...rest].join('\n')}</CodeBlock>
+      <CodeBlock label={`the SQL ${title.toLowerCase()}`}>
+        {[...sql.slice(0, MAX_STATEMENTS), ...rest].join('\n')}
+      </CodeBlock>
     </div>
   );
 }
@@ -28,7 +30,10 @@ export function Previewed({ preview }: { preview: Preview }): ReactNode {
   const [chosen, setChosen] = useState<string>();
   const shown = tables.find(({ table }) => table === chosen) ?? tables.at(0);
   const statements = sourceSql.length + destinationSql.length;
-  const made = [slots.length > 0 && counted(slots.length, 'replication slot'), statements > 0 && counted(statements, 'SQL statement')].filter(Boolean);
+  const made = [
+    slots.length > 0 && counted(slots.length, 'replication slot'),
+    statements > 0 && counted(statements, 'SQL statement'),
+  ].filter(Boolean);
   return (
     <>
       {problem && <Notice tone="warn">{problem}</Notice>}
@@ -37,7 +42,13 @@ export function Previewed({ preview }: { preview: Preview }): ReactNode {
           <div className="row apart">
             <h3>The first rows, as they will arrive</h3>
             {tables.length > 1 && (
-              <Choices label="Table" look="strip" options={tables.map(({ table }) => ({ value: table, label: table }))} value={shown.table} onChange={setChosen} />
+              <Choices
+                label="Table"
+                look="strip"
+                options={tables.map(({ table }) => ({ value: table, label: table }))}
+                value={shown.table}
+                onChange={setChosen}
+              />
             )}
           </div>
           <SampleRows table={shown} />
@@ -47,7 +58,8 @@ export function Previewed({ preview }: { preview: Preview }): ReactNode {
         <Fold title="What starting makes" note={made.join(' and ')}>
           {slots.length > 0 && (
             <p>
-              The replication slot <code>{slots.join(', ')}</code>, which holds the source's log until Millrace has read it.
+              The replication slot <code>{slots.join(', ')}</code>, which holds the source's log until Millrace has read
+              it.
             </p>
           )}
           <Statements title="At the source" sql={sourceSql} />

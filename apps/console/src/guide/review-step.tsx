@@ -18,17 +18,28 @@ import { Previewed } from './previewed';
 import { StepButtons, StepCard, type StepProps } from './step';
 
 /** For each earlier step, the paths of its fields. */
-const STEP_PATHS = [['source', 'listener.connectionAttributes'], ['listener.topic'], ['destination', 'sync.destination']];
+const STEP_PATHS = [
+  ['source', 'listener.connectionAttributes'],
+  ['listener.topic'],
+  ['destination', 'sync.destination'],
+];
 const SETTING_PATHS = [
-  ...['mode', 'mappings', 'key', 'onNew', 'onChanged', 'onDropped', 'triggers', 'sweep', 'lookup'].map((key) => `sync.${key}`),
-  ...['assignedTopic', 'ordering', 'autoOffsetReset', 'route', 'constants', 'heartbeat'].map((key) => `listener.${key}`),
+  ...['mode', 'mappings', 'key', 'onNew', 'onChanged', 'onDropped', 'triggers', 'sweep', 'lookup'].map(
+    (key) => `sync.${key}`,
+  ),
+  ...['assignedTopic', 'ordering', 'autoOffsetReset', 'route', 'constants', 'heartbeat'].map(
+    (key) => `listener.${key}`,
+  ),
 ];
 
 export function ReviewStep({ draft, answer, onBack, goTo }: StepProps & { goTo: (step: number) => void }): ReactNode {
   const { catalog, answers } = draft;
   const [, navigate] = useLocation();
   const [isEnabling, setEnabling] = useState(true);
-  const asked = useSettled(useMemo(() => draft.preview, [draft]), 600);
+  const asked = useSettled(
+    useMemo(() => draft.preview, [draft]),
+    600,
+  );
   const preview = useQuery({
     queryKey: ['preview', asked],
     queryFn: ({ signal }) => withPaths(api.preview(asked, { signal }), draft.pathStarts),
@@ -46,7 +57,11 @@ export function ReviewStep({ draft, answer, onBack, goTo }: StepProps & { goTo: 
     const step = STEP_PATHS.findIndex((paths) => paths.some((parent) => isWithin(path, parent)));
     return (
       <>
-        {step >= 0 && <Button small onClick={() => goTo(step)}>Change</Button>}
+        {step >= 0 && (
+          <Button small onClick={() => goTo(step)}>
+            Change
+          </Button>
+        )}
         <Button small icon={RefreshCw} busy={preview.isFetching} onClick={() => void preview.refetch()}>
           Check again
         </Button>
@@ -60,7 +75,12 @@ export function ReviewStep({ draft, answer, onBack, goTo }: StepProps & { goTo: 
         {preview.isPending && <Loading>Trying it against both ends…</Loading>}
         {preview.data && !preview.error && <Previewed preview={preview.data} />}
         <Fold title="Rules and delivery" note="Mode, mappings, lookup, where to start" paths={SETTING_PATHS}>
-          <RuleFields catalog={catalog} isNew value={{ ...answers.sync, destination }} onChange={(sync) => answer({ sync })} />
+          <RuleFields
+            catalog={catalog}
+            isNew
+            value={{ ...answers.sync, destination }}
+            onChange={(sync) => answer({ sync })}
+          />
           <div className="stack step-part">
             <DeliveryFields catalog={catalog} value={answers.listener} onChange={(listener) => answer({ listener })} />
           </div>
@@ -75,10 +95,20 @@ export function ReviewStep({ draft, answer, onBack, goTo }: StepProps & { goTo: 
       </StepCard>
       <OtherFaults actionFor={actionFor} />
       <StepButtons onBack={onBack}>
-        <Button busy={create.isPending && !isEnabling} disabled={create.isPending && isEnabling} onClick={() => save(false)}>
+        <Button
+          busy={create.isPending && !isEnabling}
+          disabled={create.isPending && isEnabling}
+          onClick={() => save(false)}
+        >
           Save without starting
         </Button>
-        <Button type="submit" variant="primary" icon={Play} busy={create.isPending && isEnabling} disabled={create.isPending && !isEnabling}>
+        <Button
+          type="submit"
+          variant="primary"
+          icon={Play}
+          busy={create.isPending && isEnabling}
+          disabled={create.isPending && !isEnabling}
+        >
           Start syncing
         </Button>
       </StepButtons>

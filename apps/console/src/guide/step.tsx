@@ -23,7 +23,14 @@ export function StepCard({ title, lead, children }: { title: string; lead: strin
     scrollTo(0, 0);
   }, []);
   return (
-    <Card title={<span ref={heading} tabIndex={-1}>{title}</span>} lead={lead}>
+    <Card
+      title={
+        <span ref={heading} tabIndex={-1}>
+          {title}
+        </span>
+      }
+      lead={lead}
+    >
       {children}
     </Card>
   );

@@ -30,7 +30,12 @@ function Chosen({ selection, onChange }: { selection: Selection; onChange: Picke
     <div className="row chosen-tables">
       <span className="field-label">Chosen</span>
       {entries.slice(0, MAX_CHIPS).map(({ name, filter }) => (
-        <button key={name} type="button" aria-label={`Remove ${name}`} onClick={() => onChange(selection.removing(name))}>
+        <button
+          key={name}
+          type="button"
+          aria-label={`Remove ${name}`}
+          onClick={() => onChange(selection.removing(name))}
+        >
           <span className="clipped">{name}</span>
           {filter && <Funnel />}
           <X />
@@ -98,7 +103,11 @@ export function ManyTables({ source, connection, topic, onChange }: PickerProps)
       <ErrorNotice error={bulk.error} />
       {passedOver.length > 0 && (
         <Notice tone="warn" title={`${counted(passedOver.length, 'table')} left out`}>
-          Not ready to be synced: {passedOver.slice(0, 5).map(({ quotedName }) => quotedName).join(', ')}
+          Not ready to be synced:{' '}
+          {passedOver
+            .slice(0, 5)
+            .map(({ quotedName }) => quotedName)
+            .join(', ')}
           {passedOver.length > 5 && ' and more'}. Pick one in the list to see how to mend it.
         </Notice>
       )}

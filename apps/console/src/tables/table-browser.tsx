@@ -67,7 +67,12 @@ export function TableBrowser(props: Props): ReactNode {
             onChange={setTyped}
             onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
           />
-          <IconButton icon={RefreshCw} label="List the tables again" busy={query.isRefetching} onClick={() => void query.refetch()} />
+          <IconButton
+            icon={RefreshCw}
+            label="List the tables again"
+            busy={query.isRefetching}
+            onClick={() => void query.refetch()}
+          />
         </div>
         <Loaded query={query}>
           {({ total }) => (

@@ -37,7 +37,12 @@ interface Props {
 export function ColumnList({ table, isTaken, onToggle, beside }: Props): ReactNode {
   if (table.columns.length === 0) return null;
   return (
-    <div className="column-list" role="group" aria-label={`Columns of ${table.quotedName}`} tabIndex={onToggle ? undefined : 0}>
+    <div
+      className="column-list"
+      role="group"
+      aria-label={`Columns of ${table.quotedName}`}
+      tabIndex={onToggle ? undefined : 0}
+    >
       {table.columns.map(({ name, type }) => (
         <div key={name}>
           <Checkbox

@@ -19,7 +19,11 @@ export function useTables({ name, draft }: Attachment, search: string): UseInfin
       api.connectionTables(name, { draft, search: search || undefined, cursor, limit: PAGE }, { signal }),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: ({ next }) => next,
-    select: ({ pages }) => ({ items: pages.flatMap(({ items }) => items), total: pages[0].total, sourceType: pages[0].eventConnectorType }),
+    select: ({ pages }) => ({
+      items: pages.flatMap(({ items }) => items),
+      total: pages[0].total,
+      sourceType: pages[0].eventConnectorType,
+    }),
     placeholderData: keepPreviousData,
   });
 }

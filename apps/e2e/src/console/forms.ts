@@ -30,13 +30,18 @@ async function expectFormOf(page: Page, { type, schema }: any) {
   const folds = page.locator('form button[aria-expanded=false]');
   while (await folds.evaluateAll((all) => all.map((fold) => fold.click()).length));
   const text = await page.locator('form').textContent();
-  expect({ type, missing: descriptionsIn(schema).filter((each) => !text.includes(each)) }).toEqual({ type, missing: [] });
+  expect({ type, missing: descriptionsIn(schema).filter((each) => !text.includes(each)) }).toEqual({
+    type,
+    missing: [],
+  });
 }
 
 /** No server is asked: only the forms are on trial. */
 async function answerForServers(page: Page) {
   await page.route('**/v1/connections/*/check*', (route) => route.fulfill({ json: { ok: true, checks: [] } }));
-  await page.route('**/v1/connections/*/tables*', (route) => route.fulfill({ json: { items: [], next: null, total: 0 } }));
+  await page.route('**/v1/connections/*/tables*', (route) =>
+    route.fulfill({ json: { items: [], next: null, total: 0 } }),
+  );
   await page.route('**/v1/preview', (route) => route.fulfill({ json: { tables: [] } }));
 }
 
@@ -70,34 +75,37 @@ export function formCases(site: ConsoleRig) {
     }
   });
 
-  site.test('unions, references, lists and JSON in a schema give the values that were typed', async ({ page, open }) => {
-    const items = [{ kind: 'connection', type: 'unusual', schema: UNUSUAL }];
-    await page.route('**/v1/connectors', (route) => route.fulfill({ json: { items, next: null } }));
-    await answerForServers(page);
-    await open('/new/connection');
+  site.test(
+    'unions, references, lists and JSON in a schema give the values that were typed',
+    async ({ page, open }) => {
+      const items = [{ kind: 'connection', type: 'unusual', schema: UNUSUAL }];
+      await page.route('**/v1/connectors', (route) => route.fulfill({ json: { items, next: null } }));
+      await answerForServers(page);
+      await open('/new/connection');
 
-    await page.getByLabel('Kind of Login').selectOption('user');
-    await page.getByLabel('User name').fill('ada');
-    await page.getByRole('button', { name: 'More settings' }).click();
-    await page.getByLabel('Next').fill('{"id": 9007199254740993}');
-    await page.getByText('would lose digits').waitFor();
-    await page.getByLabel('Next').fill('{"name": "last"}');
-    for (const port of ['1', '2', '3']) {
-      await button(page, 'Add to Ports').click();
-      await page.keyboard.insertText(port);
-    }
-    await button(page, 'Remove Ports 2').click();
-    await page.getByLabel('Verify').uncheck();
-    await page.getByRole('combobox', { name: 'Level' }).selectOption('High');
+      await page.getByLabel('Kind of Login').selectOption('user');
+      await page.getByLabel('User name').fill('ada');
+      await page.getByRole('button', { name: 'More settings' }).click();
+      await page.getByLabel('Next').fill('{"id": 9007199254740993}');
+      await page.getByText('would lose digits').waitFor();
+      await page.getByLabel('Next').fill('{"name": "last"}');
+      for (const port of ['1', '2', '3']) {
+        await button(page, 'Add to Ports').click();
+        await page.keyboard.insertText(port);
+      }
+      await button(page, 'Remove Ports 2').click();
+      await page.getByLabel('Verify').uncheck();
+      await page.getByRole('combobox', { name: 'Level' }).selectOption('High');
 
-    const [request] = await Promise.all([page.waitForRequest('**/check*'), button(page, 'Check').click()]);
-    expect(request.postDataJSON()).toEqual({
-      type: 'unusual',
-      login: { kind: 'user', user_name: 'ada' },
-      chain: { next: { name: 'last' } },
-      ports: [1, 3],
-      verify: false,
-      level: 2,
-    });
-  });
+      const [request] = await Promise.all([page.waitForRequest('**/check*'), button(page, 'Check').click()]);
+      expect(request.postDataJSON()).toEqual({
+        type: 'unusual',
+        login: { kind: 'user', user_name: 'ada' },
+        chain: { next: { name: 'last' } },
+        ports: [1, 3],
+        verify: false,
+        level: 2,
+      });
+    },
+  );
 }

@@ -26,71 +26,82 @@ async function connect(page: Page, url: string) {
 }
 
 export function guideCases(site: ConsoleRig) {
-  site.test('two URLs become a running sync through the guide, and a row arrives', async ({ page, scene, open, audit }) => {
-    await scene.source.query(SHOP);
-    const name = `orders-to-${scene.target.name}`;
-    scene.repair(() => scene.api.request('DELETE', `/v1/listeners/${name}`));
-    const before = await namesIn(scene);
-    await open('/new');
-    await connect(page, scene.source.url);
+  site.test(
+    'two URLs become a running sync through the guide, and a row arrives',
+    async ({ page, scene, open, audit }) => {
+      await scene.source.query(SHOP);
+      const name = `orders-to-${scene.target.name}`;
+      scene.repair(() => scene.api.request('DELETE', `/v1/listeners/${name}`));
+      const before = await namesIn(scene);
+      await open('/new');
+      await connect(page, scene.source.url);
 
-    await tableIn(page, MARKUP).waitFor();
-    await tableIn(page, 'visits').click();
-    await button(page, 'Sync its inserts only').waitFor();
-    expect(await tableIn(page, 'visits').getAttribute('aria-selected')).toBe('false');
-    await page.keyboard.press('ArrowUp');
-    await page.keyboard.press('Space');
-    await page.getByRole('checkbox', { name: 'note' }).uncheck();
-    await page.getByLabel('Mask of email').selectOption('Redacted');
-    await filterOf(page).fill("[status] != 'draft'");
-    await button(page, 'Try the filter').click();
-    await page.getByText('1 of the first 2 rows passed the filter.').waitFor();
-    await audit();
-    await button(page, 'Continue').click();
+      await tableIn(page, MARKUP).waitFor();
+      await tableIn(page, 'visits').click();
+      await button(page, 'Sync its inserts only').waitFor();
+      expect(await tableIn(page, 'visits').getAttribute('aria-selected')).toBe('false');
+      await page.keyboard.press('ArrowUp');
+      await page.keyboard.press('Space');
+      await page.getByRole('checkbox', { name: 'note' }).uncheck();
+      await page.getByLabel('Mask of email').selectOption('Redacted');
+      await filterOf(page).fill("[status] != 'draft'");
+      await button(page, 'Try the filter').click();
+      await page.getByText('1 of the first 2 rows passed the filter.').waitFor();
+      await audit();
+      await button(page, 'Continue').click();
 
-    await page.getByText('Where should they go?').waitFor();
-    await connect(page, scene.target.url);
-    const previewed = page.getByRole('group', { name: 'Rows of public.orders' });
-    await previewed.waitFor();
-    expect(await previewed.getByRole('cell').allTextContents()).toEqual(['1', 'paid', 'REDACTED']);
-    expect(await namesIn(scene)).toEqual(before);
-    await button(page, 'Start syncing').click();
+      await page.getByText('Where should they go?').waitFor();
+      await connect(page, scene.target.url);
+      const previewed = page.getByRole('group', { name: 'Rows of public.orders' });
+      await previewed.waitFor();
+      expect(await previewed.getByRole('cell').allTextContents()).toEqual(['1', 'paid', 'REDACTED']);
+      expect(await namesIn(scene)).toEqual(before);
+      await button(page, 'Start syncing').click();
 
-    await page.getByRole('heading', { level: 1, name }).waitFor();
-    await scene.source.query(`insert into orders values (3, 'sent', 'private', 'c@example.com')`);
-    await eventually('the rows to arrive', async () =>
-      expect(await scene.target.query('select * from orders order by id')).toEqual([
-        { id: 1, status: 'paid', email: 'REDACTED' },
-        { id: 3, status: 'sent', email: 'REDACTED' },
-      ]),
-    );
-  });
+      await page.getByRole('heading', { level: 1, name }).waitFor();
+      await scene.source.query(`insert into orders values (3, 'sent', 'private', 'c@example.com')`);
+      await eventually('the rows to arrive', async () =>
+        expect(await scene.target.query('select * from orders order by id')).toEqual([
+          { id: 1, status: 'paid', email: 'REDACTED' },
+          { id: 3, status: 'sent', email: 'REDACTED' },
+        ]),
+      );
+    },
+  );
 
-  site.test('a failed check shows its fix, and a last step that fails saves nothing', async ({ page, scene, open, audit }) => {
-    await scene.source.query(SHOP);
-    const reader = await scene.role(scene.source);
-    const before = await namesIn(scene);
-    await open('/new');
-    await page.getByLabel('URL', { exact: true }).fill(reader.url);
-    await button(page, 'Check the connection').click();
-    const failed = page.getByRole('listitem').filter({ has: page.getByRole('img', { name: 'Failed' }) });
-    expect(await failed.last().textContent()).toMatch(new RegExp(`Fix .*ALTER ROLE "?${reader.name}"? .*REPLICATION`));
-    expect(await page.getByLabel('URL', { exact: true }).inputValue()).not.toContain(new URL(reader.url).password);
-    await audit();
+  site.test(
+    'a failed check shows its fix, and a last step that fails saves nothing',
+    async ({ page, scene, open, audit }) => {
+      await scene.source.query(SHOP);
+      const reader = await scene.role(scene.source);
+      const before = await namesIn(scene);
+      await open('/new');
+      await page.getByLabel('URL', { exact: true }).fill(reader.url);
+      await button(page, 'Check the connection').click();
+      const failed = page.getByRole('listitem').filter({ has: page.getByRole('img', { name: 'Failed' }) });
+      expect(await failed.last().textContent()).toMatch(
+        new RegExp(`Fix .*ALTER ROLE "?${reader.name}"? .*REPLICATION`),
+      );
+      expect(await page.getByLabel('URL', { exact: true }).inputValue()).not.toContain(new URL(reader.url).password);
+      await audit();
 
-    await connect(page, scene.source.url);
-    await page.getByRole('option', { name: /^All of public/ }).click();
-    await page.getByText('1 table left out').waitFor();
-    await button(page, 'Continue').click();
-    await page.getByText('Where should they go?').waitFor();
-    await connect(page, scene.target.url);
-    await page.getByText('The first rows, as they will arrive').waitFor();
-    await scene.source.query('alter table orders drop constraint orders_pkey');
-    await button(page, 'Start syncing').click();
+      await connect(page, scene.source.url);
+      await page.getByRole('option', { name: /^All of public/ }).click();
+      await page.getByText('1 table left out').waitFor();
+      await button(page, 'Continue').click();
+      await page.getByText('Where should they go?').waitFor();
+      await connect(page, scene.target.url);
+      await page.getByText('The first rows, as they will arrive').waitFor();
+      await scene.source.query('alter table orders drop constraint orders_pkey');
+      await button(page, 'Start syncing').click();
 
-    await page.getByRole('alert').getByText(/orders.* no .*key/).waitFor();
-    expect(await namesIn(scene)).toEqual(before);
-  });
+      await page
+        .getByRole('alert')
+        .getByText(/orders.* no .*key/)
+        .waitFor();
+      expect(await namesIn(scene)).toEqual(before);
+    },
+  );
 
   site.test(
     'an operator makes a sync of saved connections, by forms alone, on a narrow dark screen',
@@ -128,7 +139,9 @@ export function guideCases(site: ConsoleRig) {
       await button(page, 'Start syncing').click();
 
       await page.getByRole('heading', { level: 1, name: 'polled' }).waitFor();
-      await waitFor('the webhook', () => hooks.requests.find(({ body }) => body.includes('"id":7')), { timeoutMs: 60_000 });
+      await waitFor('the webhook', () => hooks.requests.find(({ body }) => body.includes('"id":7')), {
+        timeoutMs: 60_000,
+      });
     },
     { colorScheme: 'dark', viewport: { width: 390, height: 800 } },
   );
