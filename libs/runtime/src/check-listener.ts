@@ -32,11 +32,11 @@ export interface TableFindings extends ShapingFacts {
   readonly apply: ApplyStrategy;
 }
 
-type Source = Pick<ListenerToCheck, 'listener' | 'sync' | 'sourceConnection'>;
+export type SourceToCheck = Pick<ListenerToCheck, 'listener' | 'sync' | 'sourceConnection'>;
 
-async function shapeTables(
+export async function shapeTables(
   environment: PumpEnvironment,
-  { listener, sync, sourceConnection }: Source,
+  { listener, sync, sourceConnection }: SourceToCheck,
   problems: ProblemList,
 ): Promise<ShapingFacts[]> {
   const footprint = {
@@ -59,7 +59,7 @@ async function shapeTables(
 }
 
 /** `shaped` saves asking the source again. */
-export function originOf(environment: PumpEnvironment, flow: Source, shaped?: readonly ShapingFacts[]): Origin {
+export function originOf(environment: PumpEnvironment, flow: SourceToCheck, shaped?: readonly ShapingFacts[]): Origin {
   const source = findConnector(environment.connectors.sources, flow.listener.sourceType);
   const { onNew, onChanged, onDropped } = flow.sync.rules;
   const keepsAll = onNew === 'insert' && onChanged === 'update' && onDropped !== 'ignore';

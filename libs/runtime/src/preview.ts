@@ -1,6 +1,7 @@
 import type { Preview, PreviewedTable, RowValues } from '@millrace/api-client';
 import {
   MillraceError,
+  ProblemList,
   actionOf,
   describeProblem,
   findConnector,
@@ -13,7 +14,7 @@ import {
 } from '@millrace/contracts';
 import type { TableShaper } from '@millrace/transforms';
 import { readValues } from '@millrace/values';
-import type { ListenerToCheck } from './check-listener';
+import { shapeTables, type ListenerToCheck, type SourceToCheck, type TableFindings } from './check-listener';
 import { rehearse } from './dry-run';
 import { explainTable } from './explain-listener';
 import type { PumpEnvironment } from './runtime-options';
@@ -65,7 +66,7 @@ async function sampleOf(table: KeyedRows, shaper: TableShaper): Promise<Sample> 
 
 async function samplesOf(
   environment: PumpEnvironment,
-  { listener, sync, sourceConnection }: ListenerToCheck,
+  { listener, sync, sourceConnection }: SourceToCheck,
   names: readonly string[],
   signal: AbortSignal,
 ): Promise<Sample[]> {
@@ -90,14 +91,44 @@ async function samplesOf(
   }
 }
 
+interface Sampling {
+  readonly table?: string;
+  readonly signal: AbortSignal;
+}
+
 /** A dry run, with a few of the source's rows as the destination would get them. Changes nothing. */
 export async function previewListener(
   environment: PumpEnvironment,
   toCheck: ListenerToCheck,
-  { topology, table, signal }: { topology: Topology; table?: string; signal: AbortSignal },
+  { topology, ...sampling }: Sampling & { topology: Topology },
 ): Promise<Preview> {
   const { findings, dryRun } = await rehearse(environment, toCheck, topology);
-  if (!findings) return { ...dryRun, tables: [] };
+  return { ...dryRun, tables: findings ? await withSamples(environment, toCheck, findings, sampling) : [] };
+}
+
+/** Of a listener with no destination yet. Throws all that is wrong at its source. */
+export async function previewSource(
+  environment: PumpEnvironment,
+  source: SourceToCheck,
+  sampling: Sampling,
+): Promise<Preview> {
+  const problems = new ProblemList();
+  const shaped = await shapeTables(environment, source, problems);
+  problems.throwIfAny();
+  const findings = shaped.map((facts) => ({
+    ...facts,
+    apply: { strategy: 'none', why: 'There is no sync.', sql: [] },
+  }));
+  const tables = await withSamples(environment, source, findings, sampling);
+  return { slots: [], sourceSql: [], destinationSql: [], problem: null, tables };
+}
+
+async function withSamples(
+  environment: PumpEnvironment,
+  toCheck: SourceToCheck,
+  findings: readonly TableFindings[],
+  { table, signal }: Sampling,
+): Promise<PreviewedTable[]> {
   const all = findings.map(({ input }) => nameOf(input));
   if (table !== undefined && !all.includes(table)) {
     const fix = `Give one such as ${all[0]}, or leave it out.`;
@@ -105,9 +136,8 @@ export async function previewListener(
   }
   const names = table === undefined ? all.slice(0, MAX_TABLES) : [table];
   const samples = await samplesOf(environment, toCheck, names, signal);
-  const tables = findings.map((found, at) => ({
+  return findings.map((found, at) => ({
     ...explainTable(found),
     ...(samples[names.indexOf(all[at])] ?? NOT_ASKED_FOR),
   }));
-  return { ...dryRun, tables };
 }

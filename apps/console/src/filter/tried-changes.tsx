@@ -5,7 +5,7 @@ import { Badge } from '../ui/badge';
 import { counted } from '../ui/format';
 import { type Column, Table } from '../ui/table';
 
-function Verdict({ matches }: TriedChange): ReactNode {
+function verdictOf({ matches }: TriedChange): ReactNode {
   if (matches === null) return <Badge tone="warn">Unknown</Badge>;
   return matches ? <Badge tone="good">Passes</Badge> : <Badge>Dropped</Badge>;
 }
@@ -25,7 +25,7 @@ export function TriedChanges({ changes }: { changes: readonly TriedChange[] }): 
   const names = [...new Set(changes.flatMap(({ columns }) => columns))];
   const reasons = new Set(changes.flatMap(({ matches, why }) => (matches === null && why ? why : [])));
   const columns: Column<TriedChange>[] = [
-    { title: 'Verdict', cell: (change) => <Verdict {...change} /> },
+    { title: 'Verdict', cell: verdictOf },
     { title: 'Change', cell: ({ op }) => op },
     ...names.map((name) => ({ title: name, cell: (change: TriedChange) => cellOf(change, name) })),
   ];

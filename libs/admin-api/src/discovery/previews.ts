@@ -1,7 +1,7 @@
 import type { Preview } from '@millrace/api-client';
 import type { Catalog } from '@millrace/config-store';
 import type { JsonObject, Problem } from '@millrace/contracts';
-import { previewListener } from '@millrace/runtime';
+import { previewListener, previewSource } from '@millrace/runtime';
 import type { Caller } from '../caller';
 import { WholeConfig } from '../config/whole-config';
 import { PreviewBody, readAll } from '../input/console-bodies';
@@ -9,6 +9,7 @@ import { Refusal } from '../input/faults';
 import { type AdminApiOptions, environmentOf } from '../options';
 import { toCheckOf } from '../resources/listener-pump';
 import { inTime } from './in-time';
+import { readSourceAlone, refusingUnder } from './source-alone';
 
 const UNNAMED = '(unsaved)';
 
@@ -18,6 +19,16 @@ export class Previews {
 
   async of(given: JsonObject, caller: Caller): Promise<Preview> {
     const { name = UNNAMED, table, ...parts } = readAll(PreviewBody, given);
+    if (!parts.sync && parts.listener.dataSyncConfig === undefined) {
+      const source = await readSourceAlone(
+        this.options,
+        { name, body: parts.listener, drafts: parts.connections },
+        caller,
+      );
+      return inTime((signal) =>
+        refusingUnder('listener', () => previewSource(environmentOf(this.options), source, { table, signal })),
+      );
+    }
     const toCheck = await toCheckOf(this.options, await this.propose(name, parts, caller), name);
     const { topology } = this.options;
     return inTime((signal) => previewListener(environmentOf(this.options), toCheck, { topology, table, signal }));

@@ -77,6 +77,11 @@ export const CONSOLE_SCHEMAS = {
       }),
     ),
   }),
+  FilterVocabulary: shaped<Api.FilterVocabulary>({
+    keywords: list(text),
+    functions: list(object({ name: text, least: integer, most: integer })),
+    parameters: list(text),
+  }),
   FilterCheck: shaped<Api.FilterCheck>(FILTER_CHECK),
   FilterTrial: shaped<Api.FilterTrial>({
     ...FILTER_CHECK,

@@ -1,7 +1,7 @@
-import type { FilterCheck } from '@millrace/api-client';
+import type { FilterCheck, FilterVocabulary } from '@millrace/api-client';
 import type { JsonObject } from '@millrace/contracts';
-import { compileFilter, testFilter, type FilterVerdict, type SampleRow } from '@millrace/filter-language';
-import { Controller, Post } from '@nestjs/common';
+import { compileFilter, testFilter, VOCABULARY, type FilterVerdict, type SampleRow } from '@millrace/filter-language';
+import { Controller, Get, Post } from '@nestjs/common';
 import { FilterTestBody } from '../input/bodies';
 import { FilterCheckBody, readAll } from '../input/console-bodies';
 import { checkFilter, kindOf } from '../tail/filter-check';
@@ -10,6 +10,16 @@ import { Operation } from './operation';
 
 @Controller('v1/filters')
 export class FiltersController {
+  @Get('vocabulary')
+  @Operation({
+    summary: "Lists the filter language's keywords, functions and parameters",
+    role: 'viewer',
+    gives: 'FilterVocabulary',
+  })
+  vocabulary(): FilterVocabulary {
+    return VOCABULARY;
+  }
+
   @Post('check')
   @Operation({
     summary: "Checks a filter against a table's columns, and says where its error is",

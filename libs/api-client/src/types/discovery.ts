@@ -52,7 +52,7 @@ export type PreviewBody = {
   readonly name?: string;
   /** With `sync`, it needs no `dataSyncConfig`. */
   readonly listener: Partial<ListenerBody> | JsonObject;
-  /** Left out: the stored one that the listener names. */
+  /** Left out: the stored one that the listener names. With neither, the source alone is tried. */
   readonly sync?: SyncBody | JsonObject;
   /** Unsaved connections that they may name. These need an admin. */
   readonly connections?: Readonly<Record<string, ConnectionBody | JsonObject>>;
