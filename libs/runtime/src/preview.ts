@@ -117,7 +117,7 @@ export async function previewSource(
   problems.throwIfAny();
   const findings = shaped.map((facts) => ({
     ...facts,
-    apply: { strategy: 'none', why: 'There is no sync.', sql: [] },
+    apply: { strategy: 'none', why: 'There is no sync.', sql: [], acrossRows: null },
   }));
   const tables = await withSamples(environment, source, findings, sampling);
   return { slots: [], sourceSql: [], destinationSql: [], problem: null, tables };

@@ -6,9 +6,9 @@ import { Notice } from '../ui/notice';
 
 const HINTS: Partial<Record<string, string>> = {
   'source postgres-cdc': 'Every change, from its log',
-  'source polling': 'PostgreSQL or MySQL, by a column that rises',
+  'source polling': 'MySQL or PostgreSQL, by query',
   'source mongodb': 'Every change to a collection',
-  'source kafka': 'JSON, Avro or Debezium messages',
+  'source kafka': 'JSON, Avro or Debezium',
   'destination postgres': 'Tables that follow the source',
   'destination kafka': 'A record for each change',
   'destination http': 'Webhooks, or calls of an API',

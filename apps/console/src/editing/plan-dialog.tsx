@@ -5,10 +5,12 @@ import { ConfirmDialog } from '../ui/dialog';
 import { counted } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { type Column, Table } from '../ui/table';
+import { narrowed } from './narrowed';
 import '../filter/filter.css';
 import './editing.css';
 
 const MAX_EFFECTS = 8;
+const MAX_ROWS = 50;
 const MAX_VALUE_LENGTH = 300;
 
 const EFFECT_TITLES = {
@@ -39,13 +41,15 @@ const COLUMNS: Column<FieldChange>[] = [
 ];
 
 function Fields({ resource, name, fields }: PlannedChange): ReactNode {
+  const rows = fields.flatMap(narrowed);
   const title = `The ${resource} “${name}”`;
   return (
     <div className="stack tight">
       <h3 className="wrapping">{title}</h3>
       <div className="framed changed-fields">
-        <Table label={title} columns={COLUMNS} rows={fields} rowKey={({ path }) => path} />
+        <Table label={title} columns={COLUMNS} rows={rows.slice(0, MAX_ROWS)} rowKey={(_, index) => index} />
       </div>
+      {rows.length > MAX_ROWS && <p>And {counted(rows.length - MAX_ROWS, 'more change')}.</p>}
     </div>
   );
 }

@@ -101,13 +101,17 @@ export function listenerSchema(topics: readonly string[], kafkaConnections: read
         { description: 'By default it follows from the topic and the destination.', 'x-common': true },
       ),
       autoOffsetReset: choice(
-        'Without a position',
+        'Where to start',
         {
           Earliest: 'Earliest: copy what exists, then stream',
           Latest: 'Latest: only changes from then on',
           None: 'None: stop, and wait for an operator',
         },
-        { description: 'At its first start, and after a gap. By default a mirror copies.', 'x-common': true },
+        {
+          description:
+            'At first, and after a gap. By default a mirror or a Kafka topic begins with a copy, and a webhook does not.',
+          'x-common': true,
+        },
       ),
       route: usual('Route', { cluster: 'Through Kafka', direct: 'Direct, with a slot of its own' }),
       constants: {

@@ -58,7 +58,7 @@ export function RuleFields(props: BodyProps & { isNew?: boolean }): ReactNode {
   const omit = [...(takesEvents ? TABLE_ONLY_FIELDS : []), ...(isNew ? ['paused'] : [])];
   return (
     <>
-      <SchemaFields schema={SYNC_SCHEMA} path="sync" {...{ value, onChange, omit }} />
+      <SchemaFields schema={SYNC_SCHEMA} path="sync" foldTitle="More rules" {...{ value, onChange, omit }} />
       <LookupFields {...props} />
     </>
   );

@@ -26,6 +26,15 @@ interface Props {
 const words = new Compartment();
 const language = new Compartment();
 
+/** Typing over coloured text itself, Chrome would keep the colour in a style attribute, which the policy refuses. */
+const REPLACE_SELECTION = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== 'insertText' || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data ?? ''), { userEvent: 'input.type', scrollIntoView: true });
+    return true;
+  },
+});
+
 /** In a shadow root CodeMirror builds its styles as objects, which the Content-Security-Policy allows. */
 export default function Editor(props: Props): ReactNode {
   const { label, placeholder, columns, value, mark, description, isInvalid } = props;
@@ -38,7 +47,7 @@ export default function Editor(props: Props): ReactNode {
     if (!host.current) return;
     const root = host.current.shadowRoot ?? host.current.attachShadow({ mode: 'open', delegatesFocus: true });
     const extensions = [
-      [THEME, EditorView.lineWrapping, history(), words.of([]), language.of([])],
+      [THEME, REPLACE_SELECTION, EditorView.lineWrapping, history(), words.of([]), language.of([])],
       // Tab moves on, as in any field, unless a list of completions is open.
       keymap.of([{ key: 'Tab', run: acceptCompletion }, ...standardKeymap, ...historyKeymap]),
       EditorView.updateListener.of(({ docChanged, state }) => docChanged && onEdit(state.doc.toString())),

@@ -16,6 +16,7 @@ interface Props {
   /** That reads just what the filter is for, with the filter in it. */
   readonly topic: JsonObject;
   readonly table?: SourceTable;
+  readonly label?: string;
   readonly path: string;
   readonly value: string;
   readonly onChange: (filter: string | undefined) => void;
@@ -33,7 +34,7 @@ async function tryOut({ source, topic, table, value: filter }: Props): Promise<R
 
 /** A listener's filter, and a way to see what it lets through. */
 export function FilterField(props: Props): ReactNode {
-  const { topic, path, value, onChange } = props;
+  const { topic, label = 'Filter', path, value, onChange } = props;
   const [column] = use(ExpressionScope).columns;
   const trial = useMutation({ mutationFn: tryOut });
   const isCurrent = JSON.stringify(trial.variables?.topic) === JSON.stringify(topic);
@@ -45,8 +46,7 @@ export function FilterField(props: Props): ReactNode {
   return (
     <div className="stack tight">
       <ExpressionField
-        {...{ schema, path, value }}
-        label="Filter"
+        {...{ schema, label, path, value }}
         tellsKind
         onChange={(filter) => onChange(textOf(filter) || undefined)}
       />

@@ -6,6 +6,7 @@ import { Rows } from './rows';
 import { type FieldProps, listOf, objectOf, pathTo, type Schema, unlessEmpty, type Value } from './schema';
 import { SchemaField } from './schema-field';
 import { HasStoredSecrets } from './secret-field';
+import { Spoken } from './use-control';
 import { blankOf } from './variants';
 
 export function ListField(props: FieldProps): ReactNode {
@@ -63,7 +64,7 @@ export function MapField(props: FieldProps): ReactNode {
       <div className="side-by-side">
         <TextField
           ref={(input) => input?.setCustomValidity(complaint)}
-          label={<span className="visually-hidden bare-label">{`Name of ${label} ${index + 1}`}</span>}
+          label={<Spoken>{`Name of ${label} ${index + 1}`}</Spoken>}
           placeholder="Name"
           error={complaint}
           value={name}

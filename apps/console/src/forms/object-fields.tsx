@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { Fold } from './fold';
 import { Group } from './group';
 import { labelOf } from './labels';
-import { changed, type FieldProps, objectOf, pathTo, type Schema, unlessEmpty, type Value } from './schema';
+import { changed, type FieldProps, isObject, objectOf, pathTo, type Schema, unlessEmpty, type Value } from './schema';
 import { SchemaField } from './schema-field';
 import { shapeOf, variantsOf } from './variants';
 
@@ -12,10 +12,10 @@ type Props = Omit<FieldProps, 'label'> & {
   readonly foldTitle?: string;
 };
 
-const isSet = (schema: Schema, value: Value): boolean =>
-  value !== undefined &&
-  value !== schema.default &&
-  (typeof value !== 'object' || value === null || Object.keys(value).length > 0);
+function isSet(schema: Schema, value: Value): boolean {
+  if (isObject(value)) return Object.keys(value).some((key) => isSet(schema.properties?.[key] ?? {}, value[key]));
+  return value !== undefined && value !== schema.default;
+}
 
 const isSection = (schema: Schema): boolean => variantsOf(schema).length === 1 && shapeOf(schema) === 'object';
 

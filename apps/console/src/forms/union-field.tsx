@@ -1,9 +1,11 @@
 import { type ReactNode, useState } from 'react';
 import { SelectField } from '../ui/field';
 import { Group } from './group';
+import { ObjectFields } from './object-fields';
 import { unsetWords, wordFor } from './scalar-fields';
 import { type FieldProps, type Schema, textOf, type Value } from './schema';
 import { SchemaField } from './schema-field';
+import { Spoken } from './use-control';
 import { blankOf, fits, membersOf, type Shape, shapeOf } from './variants';
 
 const SHAPE_WORDS: Record<Shape, string> = {
@@ -44,23 +46,28 @@ export function UnionField({ variants, ...props }: FieldProps & { variants: read
     return index < 0 && startsEmpty ? 0 : index;
   });
   const option = options[chosen] as Option | undefined;
-  const isOneLine = option?.schema && !option.schema.contentMediaType && shapeOf(option.schema) !== 'json';
-  const isSmall = isOneLine && ['text', 'number', 'boolean'].includes(shapeOf(option.schema));
+  const shape = option?.schema && shapeOf(option.schema);
+  const inner = {
+    ...props,
+    schema: option?.schema ?? {},
+    onChange: (typed: Value) => onChange(typed ?? option?.value),
+  };
+  // In a row of a list, the choice stands in line with the fields that it brings.
+  const isRow = props.bare && shape === 'object';
+  const isSmall = shape && ['text', 'number', 'boolean'].includes(shape) && !inner.schema.contentMediaType;
+  const spoken = options.some((each) => !each.schema) ? label : `Kind of ${label}`;
+  const choose = (index: string): void => {
+    setChosen(+index);
+    onChange(options[+index]?.value);
+  };
   return (
-    <Group {...props} path={option?.schema ? '' : props.path}>
-      <div className={isSmall ? 'side-by-side kind-first' : 'stack tight'}>
+    <Group {...props} path={shape && !isRow ? '' : props.path}>
+      <div className={isRow ? 'inline-fields' : isSmall ? 'side-by-side kind-first' : 'stack tight'}>
         <SelectField
           data-short
-          label={
-            <span className="visually-hidden bare-label">
-              {options.some((each) => !each.schema) ? label : `Kind of ${label}`}
-            </span>
-          }
+          label={isRow ? 'Kind' : <Spoken>{spoken}</Spoken>}
           value={`${chosen}`}
-          onChange={(index) => {
-            setChosen(+index);
-            onChange(options[+index]?.value);
-          }}
+          onChange={choose}
         >
           {(chosen < 0 || (!required && !startsEmpty && schema.default === undefined)) && (
             <option value="-1">{unsetWords(required)}</option>
@@ -71,14 +78,10 @@ export function UnionField({ variants, ...props }: FieldProps & { variants: read
             </option>
           ))}
         </SelectField>
-        {option?.schema && (
-          <SchemaField
-            {...props}
-            key={chosen}
-            schema={option.schema}
-            onChange={(inner) => onChange(inner ?? option.value)}
-            bare
-          />
+        {isRow ? (
+          <ObjectFields key={chosen} {...inner} unfolded />
+        ) : (
+          shape && <SchemaField key={chosen} {...inner} bare />
         )}
       </div>
     </Group>

@@ -40,7 +40,7 @@ export function Previewed({ preview }: { preview: Preview }): ReactNode {
       {shown && (
         <div className="stack tight">
           <div className="row apart">
-            <h3>The first rows, as they will arrive</h3>
+            <h3>The first rows, as the destination would get them</h3>
             {tables.length > 1 && (
               <Choices
                 label="Table"
@@ -57,10 +57,7 @@ export function Previewed({ preview }: { preview: Preview }): ReactNode {
       {made.length > 0 && (
         <Fold title="What starting makes" note={made.join(' and ')}>
           {slots.length > 0 && (
-            <p>
-              The replication slot <code>{slots.join(', ')}</code>, which holds the source's log until Millrace has read
-              it.
-            </p>
+            <p>A replication slot holds the source's log until Millrace has read it. Its name here is an example.</p>
           )}
           <Statements title="At the source" sql={sourceSql} />
           <Statements title="At the destination" sql={destinationSql} />

@@ -74,15 +74,20 @@ export function ReviewStep({ draft, answer, onBack, goTo }: StepProps & { goTo: 
       <StepCard title="Does this look right?" lead="Starting saves all of it, or else nothing.">
         {preview.isPending && <Loading>Trying it against both ends…</Loading>}
         {preview.data && !preview.error && <Previewed preview={preview.data} />}
-        <Fold title="Rules and delivery" note="Mode, mappings, lookup, where to start" paths={SETTING_PATHS}>
-          <RuleFields
-            catalog={catalog}
-            isNew
-            value={{ ...answers.sync, destination }}
-            onChange={(sync) => answer({ sync })}
-          />
+        <Fold
+          title="Delivery and rules"
+          note="Where to start, mode, mappings, lookup"
+          paths={SETTING_PATHS}
+          startsOpen={answers.destination.connector.takesEvents}
+        >
+          <DeliveryFields catalog={catalog} value={answers.listener} onChange={(listener) => answer({ listener })} />
           <div className="stack step-part">
-            <DeliveryFields catalog={catalog} value={answers.listener} onChange={(listener) => answer({ listener })} />
+            <RuleFields
+              catalog={catalog}
+              isNew
+              value={{ ...answers.sync, destination }}
+              onChange={(sync) => answer({ sync })}
+            />
           </div>
         </Fold>
         <NameField

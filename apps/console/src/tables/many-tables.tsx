@@ -1,20 +1,19 @@
 import type { DiscoveredTable, JsonObject } from '@millrace/api-client';
 import { useMutation } from '@tanstack/react-query';
-import { Funnel, X } from 'lucide-react';
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import type { Attachment } from '../connections/attachment';
 import { Button } from '../ui/button';
 import { formatCount, counted } from '../ui/format';
 import { ErrorNotice, Notice } from '../ui/notice';
+import { Chosen } from './chosen';
 import { patternFor, Selection } from './selection';
 import type { Source } from './source';
 import { TableBrowser } from './table-browser';
 import { NoTable } from './table-detail';
+import { TableFilter } from './table-filter';
 import type { Option } from './table-list';
 import { TableOptions } from './table-options';
 import { allTables } from './use-tables';
-
-const MAX_CHIPS = 12;
 
 export interface PickerProps {
   readonly source: Source;
@@ -23,37 +22,10 @@ export interface PickerProps {
   readonly onChange: (topic: JsonObject) => void;
 }
 
-function Chosen({ selection, onChange }: { selection: Selection; onChange: PickerProps['onChange'] }): ReactNode {
-  const { entries } = selection;
-  if (entries.length === 0) return null;
-  return (
-    <div className="row chosen-tables">
-      <span className="field-label">Chosen</span>
-      {entries.slice(0, MAX_CHIPS).map(({ name, filter }) => (
-        <button
-          key={name}
-          type="button"
-          aria-label={`Remove ${name}`}
-          onClick={() => onChange(selection.removing(name))}
-        >
-          <span className="clipped">{name}</span>
-          {filter && <Funnel />}
-          <X />
-        </button>
-      ))}
-      {entries.length > MAX_CHIPS && <span className="muted">and {formatCount(entries.length - MAX_CHIPS)} more</span>}
-      {entries.length > 1 && (
-        <Button variant="quiet" small onClick={() => onChange(selection.cleared())}>
-          Clear
-        </Button>
-      )}
-    </div>
-  );
-}
-
 /** For a source whose topic takes a list of tables. */
 export function ManyTables({ source, connection, topic, onChange }: PickerProps): ReactNode {
   const selection = useMemo(() => new Selection(topic), [topic]);
+  const [sought, setSought] = useState({ search: '', times: 0 });
   const bulk = useMutation({
     mutationFn: async ({ schema, search = `${schema}.` }: { schema?: string; search?: string }) => {
       const found = (await allTables(connection, search)).filter((table) => table.schema === (schema ?? table.schema));
@@ -83,6 +55,9 @@ export function ManyTables({ source, connection, topic, onChange }: PickerProps)
   return (
     <>
       <TableBrowser
+        key={sought.times}
+        firstSearch={sought.search}
+        below={(table) => selection.has(table) && <TableFilter {...{ source, selection, table, onChange }} />}
         {...{ connection, toggle, headingOf }}
         sourceType={source.connector.type}
         takesMany
@@ -111,7 +86,7 @@ export function ManyTables({ source, connection, topic, onChange }: PickerProps)
           {passedOver.length > 5 && ' and more'}. Pick one in the list to see how to mend it.
         </Notice>
       )}
-      <Chosen {...{ selection, onChange }} />
+      <Chosen {...{ selection, onChange }} onFind={(search) => setSought({ search, times: sought.times + 1 })} />
     </>
   );
 }

@@ -1,6 +1,6 @@
 import type { DiscoveredTable } from '@millrace/api-client';
 import { RefreshCw } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { Fragment, type ReactNode, useState } from 'react';
 import type { Attachment } from '../connections/attachment';
 import { IconButton } from '../ui/button';
 import { SearchBox } from '../ui/field';
@@ -22,14 +22,17 @@ interface Props {
   readonly searchActions?: (search: string, total: number) => ReactNode;
   /** Of the table that was last moved to or clicked, or else the first that is chosen. */
   readonly detail: (table: DiscoveredTable | undefined) => ReactNode;
+  /** More of that table, at full width. */
+  readonly below?: (table: DiscoveredTable) => ReactNode;
+  readonly firstSearch?: string;
 }
 
 const rowsIn = ({ estimatedRows: rows }: DiscoveredTable): string => (rows ? `~${counted(rows, 'row')}` : '');
 
 /** A connection's tables, to search and pick from, beside what there is to say of one of them. */
 export function TableBrowser(props: Props): ReactNode {
-  const { connection, sourceType, takesMany, isChosen, toggle, headingOf, searchActions, detail } = props;
-  const [typed, setTyped] = useState('');
+  const { connection, sourceType, takesMany, isChosen, toggle, headingOf, searchActions, detail, below } = props;
+  const [typed, setTyped] = useState(props.firstSearch ?? '');
   const search = useSettled(typed.trim(), 200);
   const query = useTables(connection, search);
   const [active, setActive] = useState<{ key: string; table?: DiscoveredTable }>();
@@ -99,9 +102,10 @@ export function TableBrowser(props: Props): ReactNode {
           )}
         </Loaded>
       </div>
-      <div className="stack" key={shown?.quotedName}>
-        {detail(shown)}
-      </div>
+      <Fragment key={shown?.quotedName}>
+        <div className="stack tight">{detail(shown)}</div>
+        <div className="below">{shown && below?.(shown)}</div>
+      </Fragment>
     </div>
   );
 }

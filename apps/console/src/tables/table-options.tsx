@@ -1,7 +1,5 @@
 import type { DiscoveredTable, JsonObject } from '@millrace/api-client';
-import { type ReactNode, useMemo } from 'react';
-import { ExpressionScope } from '../filter/expression-field';
-import { FilterField } from '../filter/filter-field';
+import type { ReactNode } from 'react';
 import { changed, listOf, objectOf, textOf, unlessEmpty } from '../forms/schema';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
@@ -9,26 +7,21 @@ import type { Selection } from './selection';
 import type { Source } from './source';
 import { ColumnList, Obstacle } from './table-detail';
 
-const MASKS = { '': 'As it is', hash: 'Hashed', redact: 'Redacted', null: 'As NULL' };
+const MASKS = { '': 'No mask', hash: 'Hashed', redact: 'Redacted', null: 'As NULL' };
 
-interface Props {
+export interface TableProps {
   readonly source: Source;
   readonly selection: Selection;
   readonly table: DiscoveredTable;
   readonly onChange: (topic: JsonObject) => void;
 }
 
-/** What a listener of several tables takes of one: its columns, their masks, and its filter. */
-export function TableOptions({ source, selection, table, onChange }: Props): ReactNode {
+/** What a listener of several tables takes of one: its columns, and their masks. */
+export function TableOptions({ selection, table, onChange }: TableProps): ReactNode {
   const entry = selection.entryOf(table);
   const isChosen = selection.has(table);
   const set = (options: JsonObject): void => onChange(selection.adding([table], options));
   const [excluded, masks] = [listOf(entry.excludeColumns), objectOf(entry.mask)];
-  const { constants } = source.listener;
-  const scope = useMemo(() => {
-    const added = Object.keys(objectOf(constants)).map((name) => ({ name, type: 'text' }));
-    return { columns: [...table.columns, ...added], isWhole: true };
-  }, [table, constants]);
 
   const maskedAs = (column: string, mask: string): JsonObject | undefined =>
     unlessEmpty(changed(masks, { [column]: mask || undefined }));
@@ -76,18 +69,6 @@ export function TableOptions({ source, selection, table, onChange }: Props): Rea
         onToggle={isChosen ? toggle : undefined}
         beside={isChosen ? maskChoice : undefined}
       />
-      {isChosen && (
-        <ExpressionScope value={scope}>
-          <FilterField
-            source={source}
-            topic={{ tables: [entry] }}
-            table={table}
-            path={`listener.${selection.pathOf(table)}.filter`}
-            value={textOf(entry.filter)}
-            onChange={(filter) => set({ filter })}
-          />
-        </ExpressionScope>
-      )}
     </>
   );
 }

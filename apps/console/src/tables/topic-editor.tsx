@@ -1,4 +1,5 @@
 import type { DiscoveredTable, JsonObject } from '@millrace/api-client';
+import { Keyboard, List } from 'lucide-react';
 import { type ReactNode, use, useMemo, useState } from 'react';
 import { ExpressionScope } from '../filter/expression-field';
 import { FilterField } from '../filter/filter-field';
@@ -36,8 +37,8 @@ export function TopicEditor({ source, topic, onChange }: Props): ReactNode {
     onChange(table.topic);
   };
   const switcher = canList && takesManyTables(source) && !topic.fields && (
-    <div>
-      <Button variant="quiet" small onClick={() => setByList(!byList)}>
+    <div className="topic-switch">
+      <Button variant="quiet" small icon={byList ? Keyboard : List} onClick={() => setByList(!byList)}>
         {byList ? 'Type the names instead' : 'Pick from the list instead'}
       </Button>
     </div>

@@ -42,7 +42,9 @@ async function answerForServers(page: Page) {
   await page.route('**/v1/connections/*/tables*', (route) =>
     route.fulfill({ json: { items: [], next: null, total: 0 } }),
   );
-  await page.route('**/v1/preview', (route) => route.fulfill({ json: { tables: [] } }));
+  await page.route('**/v1/preview', (route) =>
+    route.fulfill({ json: { tables: [], slots: [], sourceSql: [], destinationSql: [] } }),
+  );
 }
 
 export function formCases(site: ConsoleRig) {
@@ -52,6 +54,8 @@ export function formCases(site: ConsoleRig) {
     const choose = (index: number) => page.getByRole('group', { name: 'Type' }).getByRole('radio').nth(index).check();
     const connectionOf = (type: string) => ofKind('connection').find((connection) => connection.type === type);
     expect(ofKind('source').filter(({ app }) => app)).not.toEqual([]);
+    const asked = ofKind('lookup').map(({ type }) => ({ name: `asked-${type}`, type }));
+    await page.route('**/v1/connections?*', (route) => route.fulfill({ json: { items: asked, next: null } }));
     await answerForServers(page);
     await open('/new');
 
@@ -72,6 +76,13 @@ export function formCases(site: ConsoleRig) {
       await choose(index);
       await expectFormOf(page, destination);
       await expectFormOf(page, connectionOf(destination.connectionType));
+    }
+    await button(page, 'Check the connection').click();
+    await button(page, 'Continue').click();
+    await button(page, 'Lookup').click();
+    for (const lookup of ofKind('lookup')) {
+      await page.getByLabel('Connection to ask').selectOption(`asked-${lookup.type}`);
+      await expectFormOf(page, lookup);
     }
   });
 

@@ -91,7 +91,7 @@ export function guideCases(site: ConsoleRig) {
       await button(page, 'Continue').click();
       await page.getByText('Where should they go?').waitFor();
       await connect(page, scene.target.url);
-      await page.getByText('The first rows, as they will arrive').waitFor();
+      await page.getByText('The first rows, as the destination would get them').waitFor();
       await scene.source.query('alter table orders drop constraint orders_pkey');
       await button(page, 'Start syncing').click();
 
@@ -132,8 +132,7 @@ export function guideCases(site: ConsoleRig) {
       await page.getByText('Where should they go?').waitFor();
       await choose(/^HTTP/, 'hooks');
       await button(page, 'Continue').click();
-      await button(page, 'Rules and delivery').click();
-      await page.getByLabel('Without a position').selectOption({ label: 'Earliest: copy what exists, then stream' });
+      await page.getByLabel('Where to start').selectOption({ label: 'Earliest: copy what exists, then stream' });
       await page.getByLabel('Name', { exact: true }).fill('polled');
       expect(await page.evaluate('document.documentElement.scrollWidth <= innerWidth')).toBe(true);
       await button(page, 'Start syncing').click();

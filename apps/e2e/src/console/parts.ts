@@ -2,7 +2,7 @@ import type { Locator, Page } from '@millrace/testing';
 
 export const button = (within: Page | Locator, name: string) => within.getByRole('button', { name, exact: true });
 
-export const filterOf = (page: Page) => page.getByRole('textbox', { name: 'Filter', exact: true });
+export const filterOf = (page: Page) => page.getByRole('textbox', { name: /^Filter of/ });
 
 export const tableIn = (page: Page, name: string) =>
   page.getByRole('listbox', { name: 'Tables' }).getByRole('option', { name: `public.${name}` });
