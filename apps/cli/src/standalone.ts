@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { AdminApiModule, installReaderOf, mountAdminApi } from '@millrace/admin-api';
+import { installReaderOf, mountAdminApi } from '@millrace/admin-api';
 import { MillraceClient, signInLink } from '@millrace/api-client';
 import { builtInConnectors } from '@millrace/built-in-connectors';
 import { startPostgres } from '@millrace/local-servers';
@@ -8,10 +8,8 @@ import {
   APP_SETTINGS,
   exportStatus,
   hostApi,
-  JobsModule,
   keptSecret,
   openStore,
-  PumpsModule,
   runService,
   serveApps,
   type Service,
@@ -19,8 +17,7 @@ import {
 import { claimDataFolder } from './data-folder';
 import { loadApp } from './load-apps';
 import type { Context } from './shell/command';
-
-const topology = 'standalone';
+import { standaloneModules } from './standalone-modules';
 
 export async function start(context: Context, given: { connector?: string[]; file?: string[] }): Promise<never> {
   const { connector: connectorApps = [], file } = given;
@@ -40,31 +37,11 @@ export async function start(context: Context, given: { connector?: string[]; fil
       const databaseUrl = standalone.databaseUrl ?? (await startPrivateStore(service, resolve(dataDir, 'store')));
       const store = await openStore(service, { databaseUrl, databaseTls: standalone.databaseTls, secretKey });
       const appTypes = await serveApps(service, store, connectors, apps);
-      const { namespace, defaultTopicPartitions } = service.settings;
-      const workerThreads = worker.threads;
-      const api = {
-        store,
-        connectors,
-        topology,
-        adminToken,
-        namespace,
-        defaultTopicPartitions,
-        workerThreads,
-      } as const;
-      await applyFiles?.(api, service.logger);
-      exportStatus(service, store.runtime, installReaderOf(api));
-      const modules = [
-        AdminApiModule.register(api),
-        JobsModule.register({ topology, connectors }),
-        PumpsModule.register({
-          topology,
-          accepts: ['capture', 'listen', 'deliver', 'direct'],
-          appTypes,
-          connectors,
-          settings: pumps,
-        }),
-      ];
-      await hostApi(service, store, modules, mountAdminApi);
+      const parts = { store, connectors, appTypes, adminToken, pumps, worker };
+      const { apiOptions, api, work } = standaloneModules(service, parts);
+      await applyFiles?.(apiOptions, service.logger);
+      exportStatus(service, store.runtime, installReaderOf(apiOptions));
+      await hostApi(service, store, [...api, ...work], mountAdminApi);
       // Anything else may be a log.
       if (process.stdout.isTTY) await printSignInLink(service, adminToken);
     },

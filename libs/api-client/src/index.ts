@@ -1,11 +1,14 @@
 export { ApiError, type ApiFault } from './api-error';
+export { backfillBody } from './backfill-body';
 export { MillraceClient } from './client';
 export { applyConfig, configSchema, exportConfig, planConfig } from './config';
+export * from './format';
 export { allOf, pagesOf } from './paging';
 export type { ResourceCalls, WriteOptions } from './resource-calls';
 export { signInLink } from './sign-in-link';
 export { followTail } from './tail';
 export { route, Transport, type Call, type CallOptions, type ClientSettings } from './transport';
+export { hasFailed, troublesOf, waitsForOperator, type Trouble } from './troubles';
 export type * from './types/access';
 export type * from './types/config';
 export type * from './types/discovery';

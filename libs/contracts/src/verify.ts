@@ -37,6 +37,7 @@ export interface KeyRanges {
 /** A table's rows as they are now, in pages of bounded size. No snapshot outlives a page. */
 export interface KeyedRows {
   readonly shape: TableShape;
+  readonly estimatedRows?: number | null;
   /** In its own order of keys, and never an empty page. It is given a range only if it has `ranges`. */
   scan(range?: KeyRange): AsyncIterable<readonly Row[]>;
   /** Some rows, in whatever order is quickest, even without a key. Left out, `scan` serves. */

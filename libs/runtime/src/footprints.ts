@@ -20,13 +20,14 @@ export function sourceOf({ connectors }: PumpEnvironment, spec: PumpSpec): Sourc
   return findConnector(connectors.sources, spec.kind === 'capture' ? spec.sourceType : spec.listener.sourceType);
 }
 
+type Install = { readonly namespace: string; readonly store: { readonly storeId: string } };
+
 /** Names carry the store's id, so that two installs never touch each other's slots or marks. */
-const nameFor = ({ namespace, store }: PumpEnvironment, owner: string): string =>
-  `${namespace}_${store.storeId}_${owner}`;
+const nameFor = ({ namespace, store }: Install, owner: string): string => `${namespace}_${store.storeId}_${owner}`;
 
 export function resourceNameOf(
-  environment: PumpEnvironment,
-  { id, generation, captureId }: ListenerConfig,
+  environment: Install,
+  { id, generation, captureId }: Pick<ListenerConfig, 'id' | 'generation'> & Partial<Pick<ListenerConfig, 'captureId'>>,
   direct: boolean,
 ): string {
   return nameFor(environment, direct || !captureId ? `${id}_${generation}` : captureId);

@@ -2,6 +2,7 @@ export { runConnectorApp } from './connector-apps/run-connector-app';
 export { serveApps } from './connector-apps/serve-apps';
 export { JobsModule } from './modules/jobs.module';
 export { PumpsModule } from './modules/pumps.module';
+export { openHttpServer } from './process/http-server';
 export { hostApi, hostModules } from './process/nest-host';
 export { openStore } from './process/open-store';
 export { runService } from './process/run-service';

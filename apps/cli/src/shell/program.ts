@@ -11,6 +11,8 @@ the "millrace start" of this folder. "millrace COMMAND --help" has examples.`;
 
 export type Chosen = (spec: CommandSpec, given: Record<string, unknown>) => void;
 
+const isBlank = (value: unknown): boolean => typeof value === 'string' && value.trim() === '';
+
 function wholeNumber(text: string, most: number): number {
   if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= most) return Number(text);
   throw new InvalidArgumentError(`It takes a whole number from 1 to ${most}.`);
@@ -41,12 +43,17 @@ function addCommand(program: Command, spec: CommandSpec, chosen: Chosen): void {
     command.addOption(optionOf(flags, typeof option === 'string' ? { help: option } : option));
   if (spec.json !== false) command.option('--json', 'print JSON, for a script');
   const examples = ['Examples:', ...spec.examples].join('\n  ');
+  if (spec.parentSummary) parent.addHelpText('after', `\n${examples}`);
   command.addHelpText('after', `\n${spec.notes ? `${spec.notes}\n\n` : ''}${examples}`).action(() => {
     const named = command.registeredArguments.map((each, index) => [
       each.name(),
       command.processedArgs[index] as unknown,
     ]);
-    chosen(spec, { ...command.opts(), ...(Object.fromEntries(named) as object) });
+    const given: Record<string, unknown> = { ...command.opts(), ...(Object.fromEntries(named) as object) };
+    // As an unset shell variable gives. Taken for none, it would often mean "all".
+    const empty = Object.keys(given).find((name) => [given[name]].flat().some(isBlank));
+    if (empty) command.error(`error: an empty value was given for ${empty}`);
+    chosen(spec, given);
   });
 }
 

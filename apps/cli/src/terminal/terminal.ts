@@ -31,6 +31,11 @@ export class Terminal {
     this.write(`${safeJson(value, this.io.stdout.isTTY ? 2 : undefined)}\n`);
   }
 
+  /** For a stream of values. */
+  printJsonLine(value: unknown): void {
+    this.write(`${safeJson(value)}\n`);
+  }
+
   /** Prints the value under `--json`, and otherwise the lines. */
   answer(value: unknown, lines: () => readonly Text[]): void {
     if (this.json) this.printJson(value);
@@ -59,8 +64,13 @@ export class Terminal {
     }
   }
 
-  private writeLines(stream: Output, lines: readonly Text[]): void {
+  /** The lines as that stream should get them. */
+  paint(stream: Output, lines: readonly Text[]): string {
     const colour = stream.isTTY === true && !this.io.env.NO_COLOR && this.io.env.TERM !== 'dumb';
-    if (lines.length > 0) stream.write(lines.map((line) => `${render(line, colour)}\n`).join(''));
+    return lines.map((line) => `${render(line, colour)}\n`).join('');
+  }
+
+  private writeLines(stream: Output, lines: readonly Text[]): void {
+    if (lines.length > 0) stream.write(this.paint(stream, lines));
   }
 }

@@ -1,3 +1,4 @@
+import { formatCount } from '@millrace/api-client';
 import picocolors from 'picocolors';
 
 type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
@@ -43,3 +44,9 @@ export const joined = (parts: readonly Text[], separator: Text): Text =>
 /** As a word of a command that the user may paste into a shell. */
 export const shellWord = (word: string): string =>
   /^[\w./:@=+,-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+/** The first few, and how many more there are. */
+export function someOf(names: readonly string[], most = 5): string {
+  const more = names.length - most;
+  return more > 1 ? `${names.slice(0, most).join(', ')} and ${formatCount(more)} more` : names.join(', ');
+}

@@ -43,7 +43,13 @@ type Work = {
     result: { readonly rows?: number; readonly heldBack: readonly string[] };
   };
   verify: {
-    progress: { readonly step: string; readonly tables: number; readonly tablesDone?: number; readonly rows?: number };
+    progress: {
+      readonly step: string;
+      readonly tables: number;
+      readonly tablesDone?: number;
+      readonly rows?: number;
+      readonly estimatedRows?: number | null;
+    };
     result: VerifyResult;
   };
   replay: { progress: ReplayTally; result: ReplayTally };

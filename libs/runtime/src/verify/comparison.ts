@@ -40,8 +40,10 @@ export async function compareTables(
   const keeping = { kept: 0 };
   const all: TableFindings[] = [];
   let rows = 0;
+  const sizes = subjects.map(({ pair, only }) => only?.length ?? pair.source.estimatedRows ?? 0);
+  const estimatedRows = sizes.reduce((sum, size) => sum + size, 0) || null;
   const report = (rowsOfNext = 0): void =>
-    context.progress({ step, tables: subjects.length, tablesDone: all.length, rows: rows + rowsOfNext });
+    context.progress({ step, tables: subjects.length, tablesDone: all.length, rows: rows + rowsOfNext, estimatedRows });
 
   for (const { pair, only } of subjects) {
     const findings = new TableFindings(pair, keeping);

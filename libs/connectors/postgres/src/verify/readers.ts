@@ -39,7 +39,10 @@ async function sourceTables(session: Session, topic: JsonObject): Promise<Source
           shape: table.shape,
           condition: 'true',
         }),
-        { requireKeyHolds: () => requireKeyHolds(session, table, table.key, table.rule.path) },
+        {
+          estimatedRows: table.estimatedRows,
+          requireKeyHolds: () => requireKeyHolds(session, table, table.key, table.rule.path),
+        },
       ),
     ),
     refused: refused.map(({ id, schema, name }) => ({ schema, name, problem: reasons.get(id) as Problem })),

@@ -1,0 +1,54 @@
+import { formatDuration, troublesOf, type Listener } from '@millrace/api-client';
+import { dim, green, red, shellWord, yellow, type Text } from '../terminal/text';
+
+export interface Notice {
+  /** A warning leaves all well. */
+  readonly level: 'error' | 'waiting' | 'warning';
+  readonly message: string;
+  readonly fix?: string;
+}
+
+/** Its troubles, with the commands that mend them. */
+export function noticesOf(listener: Listener): Notice[] {
+  const { name, state, active } = listener;
+  const notices = troublesOf(listener).map(({ kind, message, fix = '' }): Notice => {
+    if (kind === 'dead-letters')
+      return { level: 'error', message, fix: `See why: millrace dead-letters list ${shellWord(name)}` };
+    if (kind !== 'failure') return { level: 'warning', message, fix };
+    const isStopped = state === 'Disabled' || !active;
+    return {
+      level: 'error',
+      message,
+      fix: isStopped ? `${fix} It stays stopped until "millrace enable".`.trim() : fix,
+    };
+  });
+  return state === 'Starting'
+    ? [{ level: 'waiting', message: listener.message ?? 'It is starting.' }, ...notices]
+    : notices;
+}
+
+export const isWell = (listener: Listener): boolean => noticesOf(listener).every(({ level }) => level === 'warning');
+
+export const MARKS = { ok: green('✓'), error: red('✗'), waiting: yellow('…'), warning: yellow('!') };
+
+export function noticeLines({ level, message, fix }: Notice, subject: Text = ''): Text[] {
+  return [[MARKS[level], ' ', subject, message], ...(fix ? [`  Fix: ${fix}`] : [])];
+}
+
+export function stateOf({ state, message, flow, copy }: Listener): Text {
+  if (state === 'Disabled') return message ? red(state) : dim(state);
+  if (state !== 'Running') return state === 'Failed' ? red(state) : yellow(state);
+  if (flow.paused) return yellow('Paused');
+  if (copy?.state !== 'Running') return green(state);
+  const total = copy.estimatedRows ?? 0;
+  return green(total > copy.rows ? `Copying ${Math.floor((100 * copy.rows) / total)}%` : 'Copying');
+}
+
+/** The latest write's latency says nothing of a listener that has stopped writing. */
+export const lagMsOf = ({ state, flow, lagMs, behindMs }: Listener): number | null =>
+  behindMs || (state === 'Running' && !flow.paused ? lagMs : null);
+
+export function lagOf(listener: Listener): string {
+  const ms = lagMsOf(listener);
+  return ms === null ? '-' : formatDuration(ms);
+}
