@@ -1,5 +1,5 @@
 import { afterEach, expect, jest, test } from '@jest/globals';
-import { ERROR_CODES, MillraceError, problemOf } from '@millrace/contracts';
+import { ERROR_CODES, FORMAT_VERSIONS, MillraceError, problemOf } from '@millrace/contracts';
 import {
   FUZZ_RUNS,
   changeOf,
@@ -13,7 +13,7 @@ import {
 import { ByteWriter, rowOf } from '@millrace/values';
 import fc from 'fast-check';
 import { compressSync } from 'lz4-napi';
-import { BODY_SIZE_AT, FORMAT_VERSION, PIECE_AT, PIECE_BYTES, START_AT } from './frame-records';
+import { BODY_SIZE_AT, PIECE_AT, PIECE_BYTES, START_AT } from './frame-records';
 import { FrameAssembler, decodeChanges, encodeChanges } from './index';
 
 const [table, other] = [textTable('t', ['a', 'b', 'c'], 2), textTable('other', ['id'])];
@@ -32,7 +32,7 @@ const body = encodeChanges({ ...range, changes });
 
 function recordOf(piece, start, bodySize) {
   const header = Buffer.alloc(PIECE_AT);
-  header[0] = FORMAT_VERSION;
+  header[0] = FORMAT_VERSIONS.frames;
   header.writeUInt32BE(start, START_AT);
   header.writeUInt32BE(bodySize, BODY_SIZE_AT);
   return Buffer.concat([header, piece]);

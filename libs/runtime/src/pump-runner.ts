@@ -145,7 +145,11 @@ export class PumpRunner {
   }
 
   private readonly onHealthy = (quietMs = SURELY_QUIET_MS): void => {
-    if (quietMs < SURELY_QUIET_MS && hasTrait(this.board.status.problem?.code, 'showsAtWrite')) return;
+    const { problem, backlog } = this.board.status;
+    // A write that the server failed, as for a lock, is yet to come again.
+    const awaitsWrite =
+      hasTrait(problem?.code, 'showsAtWrite') || (problem?.code === 'DATABASE_ERROR' && !!backlog?.bytes);
+    if (quietMs < SURELY_QUIET_MS && awaitsWrite) return;
     this.retryMs = FIRST_RETRY_MS;
     if (!this.board.isFailing) return;
     this.board.setFailure(undefined);

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { MillraceError, problemOf, type Lease, type Problem, type PumpStatus } from '@millrace/contracts';
+import { MillraceError, problemOf, type Backlog, type Lease, type Problem, type PumpStatus } from '@millrace/contracts';
 import { ThrottledTask } from '@millrace/pipeline';
 import type { Tally } from './attempt';
 
@@ -8,7 +8,7 @@ const REPORT_INTERVAL_MS = 250;
 /** A pump's status, kept across its attempts and passed on to the store. */
 export class StatusBoard {
   private current: PumpStatus = { state: 'Starting' };
-  private failure: Problem | undefined;
+  private failure: { readonly problem: Problem; readonly backlog: Backlog } | undefined;
   private lease: Lease | undefined;
   private reported: PumpStatus | undefined;
   private readonly reporter: ThrottledTask;
@@ -17,11 +17,13 @@ export class StatusBoard {
     this.reporter = new ThrottledTask(REPORT_INTERVAL_MS, () => this.send(), onReportError);
   }
 
-  /** A failure shows until the pump has recovered, not just until it tries again. */
+  /** A failure shows, and so does what it left waiting, until the pump has recovered: not just until it tries again. */
   get status(): PumpStatus {
-    const stall = Object.values(this.current.stalls ?? {}).find((each) => each);
-    const problem = this.failure ?? (stall && problemOf(new MillraceError('STALLED', stall.message)));
-    return problem ? { ...this.current, state: 'Failed', problem } : this.current;
+    const { current, failure } = this;
+    if (failure) return { ...current, ...failure, state: 'Failed', backlog: current.backlog ?? failure.backlog };
+    const stall = Object.values(current.stalls ?? {}).find((each) => each);
+    if (!stall) return current;
+    return { ...current, state: 'Failed', problem: problemOf(new MillraceError('STALLED', stall.message)) };
   }
 
   get isFailing(): boolean {
@@ -57,7 +59,8 @@ export class StatusBoard {
   }
 
   setFailure(problem: Problem | undefined): void {
-    this.failure = problem;
+    const backlog = this.status.backlog ?? { sinceMs: Date.now(), bytes: 0 };
+    this.failure = problem && { problem, backlog };
     this.reporter.request();
   }
 

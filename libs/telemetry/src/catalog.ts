@@ -27,7 +27,7 @@ export const METRICS = {
     type: 'counter',
     exporter: 'writer',
     labels: FLOW,
-    help: 'Rows that this process has delivered, copied ones included.',
+    help: 'Rows that this process has sent to the destination, copied and rejected ones included.',
   },
   millrace_latency_seconds: {
     type: 'histogram',

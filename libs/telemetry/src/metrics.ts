@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { PumpSpec, PumpStatus } from '@millrace/contracts';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 import { Deliveries } from './deliveries';
@@ -14,6 +15,8 @@ const SAMPLED_LAG_METRICS = ['min', 'max', 'mean', 'stddev', 'p50', 'p90', 'p99'
 /** Gauges that are named like counters, which Prometheus's own checks refuse. Each is the sum of another metric. */
 const MISNAMED_METRICS = ['handles', 'requests', 'resources'];
 const HOUR_MS = 3_600_000;
+const REST_PER_SCRAPE = 3;
+const MAX_REST_MS = 1_500;
 
 /** All but the deliveries is read when it is scraped, and costs nothing in between. */
 export class Metrics {
@@ -22,6 +25,7 @@ export class Metrics {
   private pumps: () => Pumps = () => [];
   private readStatus: StatusReader = () => Promise.resolve(null);
   private rendering: Promise<string> | undefined;
+  private restUntil = 0;
 
   readonly contentType: string = this.ofNode.contentType;
 
@@ -40,9 +44,17 @@ export class Metrics {
     this.readStatus = read;
   }
 
-  /** Scrapes that overlap share one reading, so that a flood of them takes no more of the store than one. */
+  /** Anyone may ask. So scrapes that overlap share one reading, and a rest follows each, which leaves syncs their time. */
   render(): Promise<string> {
-    return (this.rendering ??= this.collect().finally(() => (this.rendering = undefined)));
+    return (this.rendering ??= this.collectInTurn().finally(() => (this.rendering = undefined)));
+  }
+
+  private async collectInTurn(): Promise<string> {
+    if (performance.now() < this.restUntil) await delay(Math.max(1, this.restUntil - performance.now()));
+    const startedAt = performance.now();
+    const text = await this.collect();
+    this.restUntil = performance.now() + Math.min(REST_PER_SCRAPE * (performance.now() - startedAt), MAX_REST_MS);
+    return text;
   }
 
   private async collect(): Promise<string> {

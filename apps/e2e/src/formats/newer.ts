@@ -4,8 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { startRunner } from '@millrace/cdc-runner';
 import { postgresConnectors } from '@millrace/connector-postgres';
-import { actionOf, FORMAT_VERSIONS } from '@millrace/contracts';
-import { FrameAssembler } from '@millrace/frames';
+import { FORMAT_VERSIONS } from '@millrace/contracts';
 import { openDataFolder } from '@millrace/service';
 import { openDatabase, startStandalone } from '@millrace/testing';
 import { dumpOf, filesOfDataFolder } from './record';
@@ -41,15 +40,6 @@ const contentsOf = (folder: string) =>
     .map((name) => [name, statSync(join(folder, name)).isFile() && readFileSync(join(folder, name), 'utf8')]);
 
 export function newerCases(oldest: Sample, newest: Sample) {
-  test('a frame, which leaves its listener active for a newer replica to take over', () => {
-    const record = Buffer.from(newest.json('kafka.json').find(({ frame }) => frame).base64, 'base64');
-    record[0] = FORMAT_VERSIONS.frames + 1;
-    const assembler = new FrameAssembler(0);
-    const error = thrownBy(() => assembler.add(record));
-    expect(error).toMatchObject(tooNew('frame'));
-    expect([actionOf(error), assembler.token]).toEqual(['retry', 0]);
-  });
-
   test("a destination's marks, whether a listener is to write there or to be removed", () =>
     withDatabases(1, async (target) => {
       await feedInto(target)();

@@ -6,6 +6,7 @@ import { AdminApiModule, mountAdminApi } from '@millrace/admin-api';
 import { builtInConnectors } from '@millrace/built-in-connectors';
 import { startRunner } from '@millrace/cdc-runner';
 import { ConfigStore } from '@millrace/config-store';
+import { FORMAT_VERSIONS } from '@millrace/contracts';
 import { KafkaClient } from '@millrace/kafka';
 import { KafkaRoute } from '@millrace/kafka-route';
 import { Supervisor, withApps } from '@millrace/runtime';
@@ -15,7 +16,7 @@ import { NestFactory } from '@nestjs/core';
 import { Webhook } from 'standardwebhooks';
 import salesforce from '../../../salesforce-connector/src/app';
 import { eventually } from '../support/eventually';
-import { readAnswers, spellFrame, type Sample } from './samples';
+import { lasting, readAnswers, spellFrame, type Sample } from './samples';
 import { fitCursors, restoreDatabases, restoreTopics } from './transplant';
 import { API_KEY, openWorld, SIGNING_SECRET, type World } from './world';
 
@@ -26,7 +27,7 @@ export const logger = { debug: quiet, info: quiet, warn: quiet, error: quiet };
 export function reopeningCases(sample: Sample) {
   const { namespace } = sample;
   const closers = [];
-  let world: World, folder, store, connectors, api, runnerFiles;
+  let world: World, folder, store, connectors, api, runnerFiles, kafka;
 
   beforeAll(async () => {
     world = await openWorld(namespace);
@@ -53,8 +54,18 @@ export function reopeningCases(sample: Sample) {
     for (const close of closers.reverse()) await close();
   });
 
+  async function whilePumping(assertion: () => Promise<unknown>) {
+    const route = new KafkaRoute({ kafka, namespace, storeId: store.runtime.storeId, defaultTopicPartitions: 1 });
+    const supervisor = new Supervisor({
+      ...{ store: store.runtime, connectors, route, namespace, logger, retryCapMs: 1000, topology: 'cluster' },
+      ...{ accepts: ['capture', 'listen', 'deliver', 'direct'], appTypes: ['source:salesforce-platform-event'] },
+    });
+    supervisor.start();
+    await eventually('the pumps to do their work', assertion).finally(() => supervisor.stop());
+  }
+
   test('the API shows its configs, counts, jobs, dead letters and history as they were', async () => {
-    expect(await readAnswers(api)).toMatchObject(sample.json('answers.json'));
+    expect(await readAnswers(api)).toMatchObject(lasting(sample.json('answers.json')));
   });
 
   test('its frames decode to the same changes', () => {
@@ -65,7 +76,7 @@ export function reopeningCases(sample: Sample) {
 
   test('every listener goes on from its position, and repeats and copies nothing', async () => {
     const { shop, warehouse, hooks, brokers, addresses } = world;
-    const kafka = new KafkaClient({ brokers, clientId: 'test', retentionHours: 1 }, logger);
+    kafka = new KafkaClient({ brokers, clientId: 'test', retentionHours: 1 }, logger);
     closers.push(() => kafka.close());
     await restoreTopics(sample, world, kafka);
     await store.admin.change(
@@ -88,21 +99,16 @@ export function reopeningCases(sample: Sample) {
       insert into direct values (9); insert into hooked values (9, 'nine')`);
     await world.feed(9);
 
-    const route = new KafkaRoute({ kafka, namespace, storeId: store.runtime.storeId, defaultTopicPartitions: 1 });
-    const supervisor = new Supervisor({
-      ...{ store: store.runtime, connectors, route, namespace, logger, retryCapMs: 1000, topology: 'cluster' },
-      ...{ accepts: ['capture', 'listen', 'deliver', 'direct'], appTypes: ['source:salesforce-platform-event'] },
-    });
-    supervisor.start();
     const expected = ['direct', 'documents', 'events', 'messages', 'orders', 'polled', 'spread'].map((name) => [
       name,
       1,
     ]);
     const added = `select listener, count(*)::int from (table trail except table trail_before) added group by 1 order by 1`;
-    await eventually('the new changes, and the two that waited', async () => {
+    // One new change for each, and the two that waited in Kafka.
+    await whilePumping(async () => {
       expect((await warehouse.query(added)).map(Object.values)).toEqual([...expected.slice(0, -1), ['spread', 3]]);
       expect(hooks).not.toEqual([]);
-    }).finally(() => supervisor.stop());
+    });
 
     expect(await warehouse.query('table spread order by id')).toEqual(await shop.query('table spread order by id'));
     for (const listener of (await api.get('/v1/listeners')).items)
@@ -114,6 +120,28 @@ export function reopeningCases(sample: Sample) {
     const [{ headers, body }] = hooks;
     expect(headers['x-api-key']).toBe(API_KEY);
     expect(new Webhook(SIGNING_SECRET).verify(body, headers)).toMatchObject({ events: [{ key: { id: 9 } }] });
+  });
+
+  test('a frame of a newer format then fails its listener, which stays active and keeps its position', async () => {
+    const { id } = await api.get('/v1/listeners/orders');
+    const { topic, key, base64 } = sample.json('kafka.json').find(({ key }) => key?.startsWith(id));
+    const record = Buffer.from(base64, 'base64').fill(FORMAT_VERSIONS.frames + 1, 0, 1);
+    await kafka.produce({ topic, partition: 0 }, key, [record]);
+    await world.shop.query('insert into orders (id) values (10)');
+    const kept = () =>
+      Promise.all([
+        world.store.query('table millrace_store.listeners order by id'),
+        world.warehouse.query('select writer, pump, position, cursor from millrace.marks order by 1, 2'),
+        world.warehouse.query('table orders order by id'),
+      ]);
+    const before = await kept();
+    await whilePumping(async () =>
+      expect(await api.get('/v1/listeners/orders')).toMatchObject({
+        ...{ state: 'Failed', code: 'FORMAT_TOO_NEW', active: true, pendingChanges: 1 },
+        message: expect.stringContaining('newer release'),
+      }),
+    );
+    expect(await kept()).toEqual(before);
   });
 
   test('its runner goes on from its position', async () => {

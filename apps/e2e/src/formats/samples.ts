@@ -44,15 +44,22 @@ export function spellFrame(base64: string) {
   return [`(${after}, ${through}]`, ...spelled];
 }
 
-/** These depend on which processes run, and not on what is stored. */
-const OF_THE_MOMENT = ['state', 'message', 'code', 'problem', 'behindMs', 'warnings', 'threads', 'starved'];
+/** These depend on the time, or on which processes run, and not on what is stored. */
+const OF_THE_MOMENT = [
+  ...['state', 'message', 'code', 'problem', 'warnings', 'behindMs', 'subscriptionExpiresOn'],
+  ...['threads', 'starved', 'lag'],
+];
+
+export function lasting(answers) {
+  for (const item of [...answers.topics, ...answers.listeners]) for (const key of OF_THE_MOMENT) delete item[key];
+  return answers;
+}
 
 /** What the API shows of a store. */
 export async function readAnswers(api) {
   const answers = {};
   for (const path of ['connections', 'syncs', 'topics', 'listeners', 'tokens', 'jobs', 'changes?limit=100'])
     answers[path] = (await api.get(`/v1/${path}`)).items;
-  for (const item of [...answers['topics'], ...answers['listeners']]) for (const key of OF_THE_MOMENT) delete item[key];
   answers['dead-letters'] = (await api.get('/v1/listeners/orders/dead-letters')).items;
-  return answers;
+  return lasting(answers);
 }
