@@ -6,6 +6,7 @@ import { kafkaSource } from './connectors/kafka-source';
 import { lookups } from './connectors/lookups';
 import { mongodbRace } from './connectors/mongodb';
 import { webhooks } from './connectors/webhooks';
+import { manyListeners } from './console/many-listeners';
 import { CONTENDERS } from './contenders';
 import { firstCopy } from './databases/first-copy';
 import { manyTables } from './databases/many-tables';
@@ -49,6 +50,7 @@ const OTHER_PARTS = [
   { name: 'polling', run: pollingRate },
   { name: 'lookups', run: lookups },
   { name: 'tables', run: manyTables },
+  { name: 'console', run: manyListeners },
   { name: 'failover', run: failover },
   { name: 'rolling-restart', run: rollingRestart },
   { name: 'neighbour', run: noisyNeighbour },

@@ -4,3 +4,4 @@ export * from './pump';
 export * from './resume-point';
 export * from './silence-watch';
 export * from './throttled-task';
+export * from './turnstile';

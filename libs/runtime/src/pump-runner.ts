@@ -16,6 +16,7 @@ import { inspectPump } from './inspect-pump';
 import { logFailure } from './log-failure';
 import { runAttempt } from './run-attempt';
 import type { RuntimeOptions } from './runtime-options';
+import { turnOf } from './start-in-turn';
 import { StatusBoard } from './status-board';
 import type { Watches } from './watches';
 
@@ -101,7 +102,9 @@ export class PumpRunner {
       await this.bell.wait();
       this.awaitsLease = false;
     } else if (this.orphan) {
-      await removeFootprint(await equippedFor(options, spec), spec);
+      const environment = await equippedFor(options, spec);
+      const leave = await turnOf(spec, this.stopping.signal);
+      await removeFootprint(environment, spec).finally(leave);
       await lease.remove();
       options.logger.info(this.logFields(), 'Removed what the pump had made');
       this.stopping.abort();

@@ -15,6 +15,7 @@ import { openDestination, openSource } from './pump-ends';
 import { runListen } from './run-listen';
 import { PumpRun } from './run-pump';
 import type { PumpEnvironment } from './runtime-options';
+import { startInTurn } from './start-in-turn';
 import { withLookup } from './with-lookup';
 
 /** The supervisor replaces the runner of an outdated spec as soon as it has read the store. */
@@ -34,7 +35,11 @@ async function markCut({ startsAt }: Layout, destination: Destination, start: Ch
 }
 
 /** Opens both ends at the cursor and pumps until it is stopped, fails, or has cut over to other lanes. */
-export async function runAttempt(own: PumpEnvironment, attempt: Attempt): Promise<void> {
+export function runAttempt(own: PumpEnvironment, attempt: Attempt): Promise<void> {
+  return startInTurn(attempt, (admitted) => openAndPump(own, admitted));
+}
+
+async function openAndPump(own: PumpEnvironment, attempt: Attempt): Promise<void> {
   const { spec, checkpoint, calls } = attempt;
   const environment = await equippedFor(own, spec);
   // After the token was taken, so that nothing is written to lanes that a cut has left behind.

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf, type PumpSpec, type PumpStatus, type Snapshot } from '@millrace/contracts';
 import { Bell } from '@millrace/pipeline';
 import { claimOn, isSameWork, plan, shareOf, type Claim } from '@millrace/planner';
@@ -11,6 +12,9 @@ const RENEW_MS = 1_000;
 /** While a pump waits for another process to hand it over. */
 const HANDOVER_POLL_MS = 150;
 const REREAD_MS = 30_000;
+/** Each listener that starts changes the config, and each change has all of it read. So a large one is read less often. */
+const REST_MS_PER_LISTENER = 1;
+const FEW_LISTENERS = 100;
 
 /** Makes the pumps that run in this process match the plan, and keeps their leases alive. */
 export class Supervisor {
@@ -22,6 +26,7 @@ export class Supervisor {
   private phase: 'running' | 'draining' | 'stopped' = 'running';
   private loop: Promise<void> | undefined;
   private read = { revision: -1, peers: '', at: 0 };
+  private listeners = 0;
   private refreshWanted = false;
   private storeIsDown = false;
   private renewedAt = performance.now();
@@ -62,6 +67,7 @@ export class Supervisor {
 
   private async supervise(): Promise<void> {
     while (this.phase !== 'stopped') {
+      const tickedAt = performance.now();
       try {
         await this.tick();
         this.storeIsDown = false;
@@ -70,7 +76,9 @@ export class Supervisor {
         this.storeIsDown = true;
         this.read.at = -Infinity;
       }
-      if (!this.isDue())
+      if (this.listeners > FEW_LISTENERS && this.read.at > tickedAt)
+        await delay(Math.min(this.listeners * REST_MS_PER_LISTENER, RENEW_MS));
+      else if (!this.isDue())
         await this.bell.wait(this.standingBy().length > 0 && !this.storeIsDown ? HANDOVER_POLL_MS : RENEW_MS);
     }
   }
@@ -95,6 +103,7 @@ export class Supervisor {
     ) {
       const snapshot = await store.snapshot();
       this.read = { revision: snapshot.revision, peers: peers.join(), at: performance.now() };
+      this.listeners = snapshot.listeners.length;
       if (this.phase === 'running') this.reconcile(snapshot, peers);
     }
 

@@ -3,7 +3,7 @@ import { Session } from '@millrace/postgres-client';
 import { openMirrorReader } from '../verify/readers';
 import { removeBookkeeping } from './bookkeeping';
 import { checkDestination } from './check-destination';
-import { TableWriter } from './table-writer';
+import { RestingWriter } from './resting-writer';
 import { auditName, configuredName } from './target-name';
 
 const name = (description: string): object => ({ type: 'string', description, maxLength: 300 });
@@ -31,7 +31,7 @@ export const postgresDestination: DestinationConnector = {
     Session.with(connection, { settings: { search_path: 'pg_catalog' } }, (session) =>
       checkDestination(session, sync, tables, origin),
     ),
-  open: (context) => TableWriter.open(context),
+  open: (context) => RestingWriter.open(context),
   openReader: openMirrorReader,
   remove: (connection, writerId, pumpId) =>
     Session.with(connection, {}, (session) => removeBookkeeping(session, writerId, pumpId)),

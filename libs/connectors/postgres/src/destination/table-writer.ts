@@ -65,7 +65,7 @@ export class TableWriter implements Destination {
     if (context.sync.rules.mode === 'enrich') this.enrichment = new Enrichment(context);
   }
 
-  static async open(context: DestinationContext): Promise<TableWriter> {
+  static async open(context: DestinationContext, markOf = takeMark): Promise<TableWriter> {
     const { connection, signal, writer } = context;
     const session = await Session.open(connection, {
       signal,
@@ -77,7 +77,7 @@ export class TableWriter implements Destination {
       await session.query(
         `select set_config('synchronous_commit', 'local', false) where current_setting('synchronous_commit') = 'off'`,
       );
-      const mark = await takeMark(session, writer);
+      const mark = await markOf(session, writer);
       const auditTable = auditName(context.sync.destination);
       const audit = auditTable && (await AuditTrail.open(session, context, auditTable));
       const whole = new WholeTargets(context.origin, context.sync);

@@ -1,6 +1,7 @@
 import { isOutage, type Batch, type Cursor, type Source, type SourceContext } from '@millrace/contracts';
 import { Bell } from '@millrace/pipeline';
 import { Session } from '@millrace/postgres-client';
+import { CrowdPace } from './crowd-pace';
 import { LazySession } from './lazy-session';
 import type { ListenerCursor } from './ledger';
 import { LogSource } from './log-source';
@@ -10,13 +11,13 @@ import { TableRoster } from './table-roster';
 
 const POLL_MS = 50;
 const MAX_POLL_MS = 1000;
-const RECHECK_MS = 10_000;
 
 /** A listener's changes, from a log of its own or a shared one. It paces the listener's steps between the log's batches. */
 export class TableSource implements Source {
   readonly batches: AsyncIterable<Batch> = this.read();
   private readonly bell: Bell;
-  private readonly recheckTimer = setInterval(() => void this.recheck(), RECHECK_MS);
+  private readonly pace = new CrowdPace();
+  private recheckTimer = this.recheckLater();
   private arrived: { batch: Batch } | { error: unknown } | undefined;
   private inDoubt = false;
   private pollMs = POLL_MS;
@@ -60,7 +61,8 @@ export class TableSource implements Source {
   }
 
   async close(): Promise<void> {
-    clearInterval(this.recheckTimer);
+    clearTimeout(this.recheckTimer);
+    this.pace.leave();
     this.session.release();
     await this.log.close();
   }
@@ -105,7 +107,9 @@ export class TableSource implements Source {
 
       const arrived = this.arrived;
       if (!arrived) {
-        if (!this.context.signal.aborted) await this.bell.wait(this.listener.isSettling ? this.pollMs : undefined);
+        const { dueInMs } = this.pace;
+        if (dueInMs !== undefined && dueInMs <= 0) yield this.pace.release();
+        else if (!this.context.signal.aborted) await this.bell.wait(this.listener.isSettling ? this.pollMs : dueInMs);
         continue;
       }
       if ('error' in arrived) throw arrived.error;
@@ -113,7 +117,10 @@ export class TableSource implements Source {
       request();
       const [wasSettling, { ledgerId }] = [this.listener.isSettling, this.roster];
       const neededChunk = this.listener.needsChunk;
-      yield* this.listener.select(arrived.batch);
+      for await (const batch of this.listener.select(arrived.batch)) {
+        const isRoutine = !wasSettling && ledgerId === this.roster.ledgerId && !arrived.batch.gap;
+        if (this.pace.passes(batch, isRoutine && batch.changes.length === 0)) yield batch;
+      }
       if (this.listener.needsChunk && !neededChunk) this.advanceAt = 0;
       if ((wasSettling || ledgerId !== this.roster.ledgerId) && !this.listener.isSettling) this.session.release();
     }
@@ -126,6 +133,13 @@ export class TableSource implements Source {
     this.pollMs = waitingFor ? Math.min(this.pollMs * 1.2, MAX_POLL_MS) : POLL_MS;
     // The stream stands still during a step, so it gets most of the time while one has to be repeated.
     this.advanceAt = performance.now() + Math.max(this.pollMs, waitingFor ? 4 * (performance.now() - startedAt) : 0);
+  }
+
+  private recheckLater(): NodeJS.Timeout {
+    return setTimeout(() => {
+      this.recheckTimer = this.recheckLater();
+      void this.recheck();
+    }, this.pace.recheckMs);
   }
 
   /** Beside the stream, so that it costs no latency. Whatever it finds is looked at again between two batches. */
