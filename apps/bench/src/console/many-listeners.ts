@@ -77,15 +77,15 @@ export function manyListeners(options: PartOptions): Promise<string> {
     progress(`console: applying ${digits(count)} listeners`);
     const apply = (): Promise<unknown> => millrace(product, 'apply', '--yes', '-f', file);
     const firstApplyMs = await medianMs(1, apply);
-    progress('console: starting them');
+    progress(`console: applied in ${digits(firstApplyMs)} ms`);
     const start = await untilWritten(arena, client, 1);
-    progress('console: a row into every table');
+    progress(`console: started in ${start}`);
     await arena.generate(onEachTable('insert into %s values (2)'));
     const burst = await untilWritten(arena, client, 2);
-    progress('console: at rest');
+    progress(`console: a row into every table took ${burst}`);
     const idle = await atRest(arena, product, scaled(IDLE_SECONDS, options.scale));
 
-    progress('console: timing');
+    progress(`console: at rest, ${idle}`);
     const timings = [
       ['A list call', await medianMs(9, () => client.listeners.list({ limit: LISTENERS })), 200],
       ['The overview, drawn', await overviewMs(arena, client, count), 1000],

@@ -8,6 +8,13 @@ import { percentile } from '../percentile';
 
 const COMMAND_TIMEOUT_MS = 10 * 60_000;
 
+/** In the page, frame by frame: a locator looks too seldom to time anything. */
+const untilDrawn = (selector: string): string => `new Promise((resolve, reject) => {
+  const look = () => requestAnimationFrame(document.querySelector('${selector}') ? resolve : look);
+  look();
+  setTimeout(() => reject(new Error('The overview was not drawn.')), 60000);
+})`;
+
 export async function medianMs(times: number, work: () => Promise<unknown>): Promise<number> {
   const taken: number[] = [];
   while (taken.length < times) {
@@ -32,7 +39,7 @@ export async function overviewMs(arena: Arena, client: MillraceClient, listeners
   const { page } = await WatchedPage.open(browser, client.transport.url);
   const draw = async (address: string): Promise<void> => {
     await page.goto(address, { waitUntil: 'commit' });
-    await page.waitForFunction(`document.querySelector('[aria-setsize="${listeners}"]') !== null`);
+    await page.evaluate(untilDrawn(`[aria-setsize="${listeners}"]`));
   };
   await draw(await signInLink(client));
   const ms = await medianMs(3, () => draw('/'));
