@@ -9,6 +9,7 @@ import { pollingCases } from './connectors/polling';
 import { sourceCases } from './connectors/sources';
 import { debeziumCases } from './connectors/debezium';
 import { kafkaDestinationCases } from './connectors/kafka-destination';
+import { discoveryCases } from './connectors/discovery';
 import { tailCases } from './connectors/tail';
 import { Rig, ROUTES } from './support/rig';
 
@@ -26,6 +27,7 @@ describe.each(ROUTES)('connectors on the %s route', (route) => {
   kafkaDestinationCases(rig);
   debeziumCases(rig);
   tailCases(rig);
+  discoveryCases(rig);
 
   rig.testLogs();
 });

@@ -29,6 +29,14 @@ export function route(texts: TemplateStringsArray, ...names: string[]): string {
   return String.raw(texts, ...names.map(encodeURIComponent));
 }
 
+function objectIn(text: string): object | undefined {
+  try {
+    return Object(JSON.parse(text)) as object;
+  } catch {
+    return undefined;
+  }
+}
+
 export class Transport {
   readonly url: string;
 
@@ -42,9 +50,10 @@ export class Transport {
     const { status, ok, headers } = response;
     if (status === 204) return undefined as Answer;
     const type = headers.get('content-type') ?? '';
-    if (ok && type.startsWith('application/json')) return JSON.parse(text) as Answer;
-    if (type.startsWith('application/problem+json')) {
-      const problem = JSON.parse(text) as ApiFault & { errors: ApiFault[] };
+    const json = /^application\/(problem\+)?json/.test(type) ? objectIn(text) : undefined;
+    if (ok && json) return json as Answer;
+    if (json && 'code' in json && 'fix' in json) {
+      const problem = json as ApiFault & { errors?: ApiFault[] };
       throw new ApiError('problem', status, problem, problem.errors);
     }
     throw this.unreachable('API_UNREACHABLE', `did not answer: something else did, with status ${status}`, status);

@@ -1,4 +1,5 @@
 import type {
+  Checkpoint,
   ConnectionAttributes,
   DeadLetter,
   DescribedType,
@@ -15,7 +16,7 @@ import type { CatalogWriter, Edit } from './catalog-writer';
 import { type ChangesPage, type LoggedChange, readChanges } from './change-log';
 import { readDescribed } from './connector-types';
 import type { Database } from './database';
-import { ConnectionEntity, ListenerEntity, SyncEntity, TokenEntity, TopicEntity } from './entities';
+import { ConnectionEntity, LISTENER_COLUMNS, ListenerEntity, SyncEntity, TokenEntity, TopicEntity } from './entities';
 import { readPumpReports } from './leases';
 import { readSecretRefs } from './secret-files';
 import { revealed } from './sync-secrets';
@@ -94,7 +95,9 @@ export class AdminStore {
   }
 
   listeners(selection: Selection): Promise<ListenerConfig[]> {
-    return this.select(ListenerEntity, selection);
+    if ('name' in selection) return this.select(ListenerEntity, selection);
+    const sql = `SELECT ${LISTENER_COLUMNS} FROM millrace_store.listeners WHERE name > $1 ORDER BY name LIMIT $2`;
+    return this.database.query(sql, [selection.after, selection.limit]);
   }
 
   /** In order of name. Null stands for the default topic. */
@@ -132,6 +135,12 @@ export class AdminStore {
 
   pumpReports(ids: readonly string[]): Promise<Map<string, PumpReport>> {
     return readPumpReports(this.database, ids);
+  }
+
+  async checkpoints(pumpIds: readonly string[]): Promise<Map<string, Checkpoint | null>> {
+    const sql = 'SELECT id, checkpoint FROM millrace_store.leases WHERE id = ANY ($1)';
+    const rows = await this.database.query<{ id: string; checkpoint: Checkpoint | null }>(sql, [pumpIds]);
+    return new Map(rows.map(({ id, checkpoint }) => [id, checkpoint]));
   }
 
   async listenerFacts(ids: readonly string[]): Promise<Map<string, ListenerFacts>> {

@@ -100,4 +100,9 @@ export const ListenerEntity = new EntitySchema<ListenerConfig>({
   },
 });
 
+/** Selects rows as `ListenerEntity` would give them, in a fraction of the time. */
+export const LISTENER_COLUMNS = Object.entries(ListenerEntity.options.columns)
+  .map(([field, { name = field, type }]) => `"${name}"${type === 'bigint' ? '::float8' : ''} AS "${field}"`)
+  .join(', ');
+
 export const ENTITIES = [StoreEntity, ConnectionEntity, TopicEntity, SyncEntity, ListenerEntity, TokenEntity];

@@ -101,14 +101,12 @@ export async function readListenerStatus(
   references: References,
   caller: Caller,
 ): Promise<ListenerStatus[]> {
-  const {
-    store: { admin: store, runtime },
-    topology,
-  } = options;
-  const pumpIds = listeners.flatMap((listener) => pumpIdsOf(listener, topology));
-  const [reports, progress, facts, troubles, syncs] = await Promise.all([
+  const { topology } = options;
+  const store = options.store.admin;
+  const pumpIds = [...new Set(listeners.flatMap((listener) => pumpIdsOf(listener, topology)))];
+  const [reports, checkpoints, facts, troubles, syncs] = await Promise.all([
     store.pumpReports(pumpIds),
-    topology === 'cluster' ? runtime.progressOf(pumpIds) : [],
+    store.checkpoints(topology === 'cluster' ? pumpIds : []),
     store.listenerFacts(listeners.map(({ id }) => id)),
     appTroubleOf(options, listeners),
     store.syncOutlines(listeners.map(({ syncName }) => syncName)),
@@ -130,7 +128,10 @@ export async function readListenerStatus(
       lanes: lanes && { ...lanes, topic: topicNameOf(lanes.topic, references) },
       resumableUntil: resumableUntil(
         listener,
-        progress.splice(0, pumpIdsOf(listener, topology).length),
+        pumpIdsOf(listener, topology).map((id) => ({
+          checkpoint: checkpoints.get(id) ?? null,
+          status: reports.get(id)?.status ?? null,
+        })),
         description.pendingChanges > 0,
       ),
       lastGap: gap && { code: gap.code, message: gap.message, at: gap.at.toISOString() },

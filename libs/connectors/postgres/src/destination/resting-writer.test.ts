@@ -1,0 +1,27 @@
+import { expect, test } from '@jest/globals';
+import { createDatabase, DestinationFeed, testPostgres, textTable, waitFor } from '@millrace/testing';
+import { postgresDestination } from './connector';
+import { UNCROWDED_WRITERS } from './resting-writer';
+
+test('in a crowd idle writers give up their connections, and go on where they were unless they have been replaced', async () => {
+  const database = await createDatabase((await testPostgres()).url);
+  const feeds = Array.from(
+    { length: UNCROWDED_WRITERS + 1 },
+    (_, at) => new DestinationFeed(postgresDestination, database.url, `writer ${at}`),
+  );
+  const insert = (at, id) => feeds[at].send([textTable(`t${at}`, ['id']), { op: 'insert', after: [id] }]);
+  const writers = `select from pg_stat_activity where datname = current_database() and application_name like 'millrace\\_%'`;
+  try {
+    for (const at of feeds.keys()) await insert(at, 'before');
+    await waitFor('every writer to rest', async () => (await database.query(writers)).length === 0);
+    await insert(0, 'after');
+    expect(await database.query('select id from t0 order by id')).toEqual([{ id: 'after' }, { id: 'before' }]);
+
+    await database.query(`update millrace.marks set token = token + 1 where writer = 'writer 1'`);
+    await expect(insert(1, 'stale')).rejects.toMatchObject({ code: 'LEASE_LOST' });
+    expect(await database.query('select id from t1')).toEqual([{ id: 'before' }]);
+  } finally {
+    for (const feed of feeds) await feed.close();
+    await database.drop();
+  }
+});
