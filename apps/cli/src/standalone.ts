@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { installReaderOf, mountAdminApi } from '@millrace/admin-api';
 import { MillraceClient, signInLink } from '@millrace/api-client';
 import { builtInConnectors } from '@millrace/built-in-connectors';
+import { messageOf } from '@millrace/contracts';
 import { startPostgres } from '@millrace/local-servers';
 import { withApps } from '@millrace/runtime';
 import {
@@ -43,7 +44,10 @@ export async function start(context: Context, given: { connector?: string[]; fil
       exportStatus(service, store.runtime, installReaderOf(apiOptions));
       await hostApi(service, store, [...api, ...work], mountAdminApi);
       // Anything else may be a log.
-      if (process.stdout.isTTY) await printSignInLink(service, adminToken);
+      if (process.stdout.isTTY)
+        await printSignInLink(service, adminToken).catch((error: unknown) =>
+          service.logger.warn({}, `No link to the console could be made: ${messageOf(error)}`),
+        );
     },
   });
 }
