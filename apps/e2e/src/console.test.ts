@@ -2,7 +2,9 @@ import { describe } from '@jest/globals';
 import { editingCases } from './console/editing';
 import { formCases } from './console/forms';
 import { guideCases } from './console/guide';
+import { otherSystemCases } from './console/other-systems';
 import { ConsoleRig } from './support/console-rig';
+import { FULL_SIZE } from './support/rig';
 
 describe('the console, in a browser', () => {
   const site = new ConsoleRig({ env: { MILLRACE_CONNECTORS: 'salesforce' } });
@@ -10,6 +12,7 @@ describe('the console, in a browser', () => {
   guideCases(site);
   editingCases(site);
   formCases(site);
+  if (FULL_SIZE) otherSystemCases(site);
 
   site.rig.testLogs();
 });

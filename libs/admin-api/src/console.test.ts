@@ -250,6 +250,21 @@ describe('a preview', () => {
     });
   });
 
+  test('without a sync, tries the source alone', async () => {
+    const connections = { draft: { type: 'postgres', url: shop.url } };
+    const listener = listenerOf({ table: 'orders', filter: 'amount > 32', fields: [{ column: 'id' }] }, 'draft');
+    expect(await client.preview({ listener, connections })).toMatchObject({
+      destinationSql: [],
+      tables: [{ scanned: 30, rows: [{ id: '9007199254741022' }] }],
+    });
+    const operator = await issue('operator');
+    await expect(operator.preview({ listener, connections })).rejects.toMatchObject({ code: 'FORBIDDEN' });
+    await expect(operator.preview({ listener: listenerOf({ tables: ['orders', 'log'] }) })).rejects.toMatchObject({
+      code: 'TABLE_HAS_NO_KEY',
+      path: 'listener.topic.tables.1',
+    });
+  });
+
   test('refuses what saving would, by the paths of its own body', async () => {
     const refused = (body, by = client) => expect(by.preview(body)).rejects;
     const listener = listenerOf({ table: 'orders' });

@@ -6,7 +6,6 @@ const chromium = (): Program => ({
   // The headless shell comes first: it starts faster, and installs without a desktop's libraries.
   executable: ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome', 'Chromium', 'Google Chrome'],
   folders: ['/Applications/Chromium.app/Contents/MacOS', '/Applications/Google Chrome.app/Contents/MacOS'],
-  conda: null,
   apt: 'chromium-headless-shell',
   dnf: 'chromium',
   brew: '--cask google-chrome',

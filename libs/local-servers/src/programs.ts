@@ -12,8 +12,8 @@ export interface Program extends SystemPackages {
   readonly executable: string | readonly string[];
   /** Where packages put it, besides `PATH`. */
   readonly folders: readonly string[];
-  /** A conda-forge package, perhaps with `=version`. Null if there is none. */
-  readonly conda: string | null;
+  /** A conda-forge package, perhaps with `=version`. */
+  readonly conda?: string;
   /** Whether the system's package is tried before conda-forge's. */
   readonly prefersSystem?: boolean;
   /** Zero for a copy that will not do. The highest wins, and the first among equals. */

@@ -56,6 +56,12 @@ export function MapField(props: FieldProps): ReactNode {
       .map(([name, inner]): Entry => [name, inner === undefined ? unset : inner]);
     onChange(unlessEmpty(Object.fromEntries(named)));
   };
+  const [initial] = useState(objectOf(value));
+  const remove = (index: number): void => {
+    const [name] = entries[index];
+    // The API keeps a stored secret that is merely left out.
+    set(hidesStored && Object.hasOwn(initial, name) ? entries.with(index, [name, null]) : entries.toSpliced(index, 1));
+  };
   const row = (index: number): ReactNode => {
     const [name, inner] = entries[index];
     const isRepeated = name !== '' && entries.findIndex(([other]) => other === name) < index;
@@ -88,7 +94,7 @@ export function MapField(props: FieldProps): ReactNode {
         label={label}
         count={entries.length}
         onAdd={() => set([...entries, ['', undefined]])}
-        onRemove={(index) => set(entries.toSpliced(index, 1))}
+        onRemove={remove}
         row={row}
       />
     </Group>

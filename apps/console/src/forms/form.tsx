@@ -1,5 +1,5 @@
 import { ApiError, type ApiFault } from '@millrace/api-client';
-import { createContext, type ReactNode, use, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { createContext, type ReactNode, use, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { ErrorNotice, Notice } from '../ui/notice';
 import './forms.css';
 
@@ -50,7 +50,7 @@ export function Form({ error, takesFocus = true, onSubmit, children }: FormProps
     const faults = error instanceof ApiError ? error.errors.filter((fault) => !settled.has(fault)) : [];
     return { error, faults, shownAtFields, markShown, settle };
   }, [error, settled, shownAtFields, markShown, settle]);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (error && takesFocus) form.current?.querySelector<HTMLElement>('[aria-invalid], [data-invalid]')?.focus();
   }, [error, takesFocus]);
   return (

@@ -1,7 +1,7 @@
 import { ApiError, type JsonObject, type PreviewBody } from '@millrace/api-client';
 import { useMutation } from '@tanstack/react-query';
 import { ArrowLeft } from 'lucide-react';
-import { type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import { api } from '../api/client';
 import { isWithin } from '../forms/form';
 import { Button } from '../ui/button';
@@ -18,7 +18,7 @@ export interface StepProps {
 /** Takes the focus as it appears, so that the keyboard and a screen reader go on from its top. */
 export function StepCard({ title, lead, children }: { title: string; lead: string; children: ReactNode }): ReactNode {
   const heading = useRef<HTMLSpanElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     heading.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }, []);

@@ -25,14 +25,17 @@ export function editingCases(site: ConsoleRig) {
       await page.getByText('there is no such column').waitFor();
       expect(await page.locator('.cm-lintRange-error').allTextContents()).toEqual(['[prize]']);
       await audit();
+      await page.locator('.is-keyword', { hasText: 'AND' }).waitFor();
       await filter.clear();
       await complete('ceili', /^CEILING/);
       await complete('unit', /^Unit Price/);
       await page.keyboard.press('End');
       await complete(' betw', /^BETWEEN/);
       await page.keyboard.insertText('10 AND 100');
-      await button(page, 'Try the filter').click();
-      await page.getByText(/^1 of the last \d changes would pass/).waitFor();
+      await eventually('a trial on the last changes', async () => {
+        await button(page, 'Try the filter').click();
+        expect(await page.getByText(/^1 of the /).textContent()).toMatch(/last \d changes would pass/);
+      });
       expect(await page.getByRole('row', { name: /Passes/ }).textContent()).toContain('70');
 
       await page.getByRole('button', { name: 'Review and save' }).click();

@@ -1,9 +1,9 @@
 import { expect } from '@jest/globals';
-import { startHttpServer, waitFor, type Page } from '@millrace/testing';
+import { startHttpServer, waitFor } from '@millrace/testing';
 import type { ConsoleRig } from '../support/console-rig';
 import { eventually } from '../support/eventually';
 import type { Scene } from '../support/scene';
-import { button, filterOf, tableIn } from './parts';
+import { button, connect, filterOf, tableIn } from './parts';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 const SHOP = `
@@ -15,14 +15,6 @@ const SHOP = `
 async function namesIn({ api }: Scene) {
   const lists = ['connections', 'syncs', 'listeners'].map((list) => api.get<any>(`/v1/${list}`));
   return (await Promise.all(lists)).map(({ items }) => items.map(({ name }) => name));
-}
-
-/** Enter checks the connection, and Enter again goes on. */
-async function connect(page: Page, url: string) {
-  await page.getByLabel('URL', { exact: true }).fill(url);
-  await page.keyboard.press('Enter');
-  await page.getByText('The connection works.').waitFor();
-  await page.keyboard.press('Enter');
 }
 
 export function guideCases(site: ConsoleRig) {
