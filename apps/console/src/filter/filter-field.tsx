@@ -39,8 +39,8 @@ export function FilterField(props: Props): ReactNode {
   const trial = useMutation({ mutationFn: tryOut });
   const isCurrent = JSON.stringify(trial.variables?.topic) === JSON.stringify(topic);
   const schema = {
-    description: 'Which rows to sync, as in a WHERE clause. Empty: all. Ctrl-Space lists what can be typed.',
-    examples: [column ? `[${column.name}] IS NOT NULL` : "[status] != 'draft'"],
+    description: 'Which rows to sync, as in a WHERE clause. Ctrl-Space lists what can be typed.',
+    examples: [column ? `For example: [${column.name}] IS NOT NULL` : "For example: [status] != 'draft'"],
     'x-expression': 'condition' as const,
   };
   return (

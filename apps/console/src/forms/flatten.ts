@@ -13,7 +13,7 @@ function pointedAt(root: Schema, reference: string): Schema {
 /** The schema without `$ref` and `allOf`. Where it refers to itself, any JSON will do. */
 export function flatten(schema: Schema, root = schema, open: readonly string[] = ['#']): Schema {
   // True and false are schemas too, and `items` may be a list of them.
-  if (!isObject(schema as unknown)) return {};
+  if (typeof schema !== 'object' || Array.isArray(schema)) return {};
   const { $ref, allOf = [], ...own } = schema;
   const inner = (part: Schema): Schema => flatten(part, root, open);
   const { properties, items, additionalProperties: entry, oneOf, anyOf, then, else: otherwise } = own;

@@ -36,7 +36,7 @@ export function ObjectFields({
     (key) => properties[key].const === undefined && (!properties[key].deprecated || key in initial),
   );
   const fixed = Object.entries(properties).flatMap(([key, { const: only }]) =>
-    only === undefined ? [] : [[key, only]],
+    only === undefined ? [] : [[key, only] as const],
   );
   const optional = keys.filter((key) => !required.includes(key));
   const near = optional.filter(

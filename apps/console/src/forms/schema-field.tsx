@@ -7,7 +7,7 @@ import { Group } from './group';
 import { JsonField } from './json-field';
 import { ObjectFields } from './object-fields';
 import { BooleanField, ChoiceField, NumberField, StringField } from './scalar-fields';
-import { type FieldProps, objectOf, omitting, type Schema } from './schema';
+import { type FieldProps, objectOf, omitting } from './schema';
 import { SecretField } from './secret-field';
 import { UnionField } from './union-field';
 import { type Shape, shapeOf, variantsOf } from './variants';
@@ -57,7 +57,7 @@ interface FormProps {
 
 /** The fields of a whole config. Some keep what is typed in them, so give it a new `key` for another config. */
 export function SchemaFields({ schema: given, omit = [], onChange, ...rest }: FormProps): ReactNode {
-  const schema = useMemo(() => flatten(given as Schema), [given]);
+  const schema = useMemo(() => flatten(given), [given]);
   const field = { ...rest, onChange: (value: FieldProps['value']) => onChange(objectOf(value)) };
   if (variantsOf(schema).length > 1) return <SchemaField {...field} schema={schema} label="Settings" required />;
   return <ObjectFields {...field} schema={omitting(schema, omit)} />;

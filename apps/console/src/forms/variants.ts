@@ -22,7 +22,8 @@ export function shapeOf(schema: Schema): Shape {
 }
 
 function branchesOf(schema: Schema): readonly Schema[] {
-  const { oneOf, anyOf, if: test, then = {}, else: otherwise, title: _, ...shared } = schema;
+  const { oneOf, anyOf, if: test, then = {}, else: otherwise, ...rest } = schema;
+  const shared = { ...rest, title: undefined };
   // Branches that only say which properties go together leave the form as it is.
   const listed = (oneOf ?? anyOf)?.filter(
     (branch) => branch.type ?? branch.properties ?? branch.enum ?? branch.const !== undefined,

@@ -48,7 +48,7 @@ export function TopicEditor({ source, topic, onChange }: Props): ReactNode {
     return (
       <>
         <ManyTables {...{ source, connection, topic, onChange }} />
-        <SchemaFields {...form} omit={omit} />
+        <SchemaFields {...form} omit={omit} foldTitle="For all tables" />
         {switcher}
       </>
     );
