@@ -26,6 +26,8 @@ export interface RuntimeOptions extends PumpEnvironment, Host {
   readonly onSnapshot?: (snapshot: Snapshot) => void;
   /** Told what a pump has written, at most some ten times a second. */
   readonly onTally?: (spec: PumpSpec, tally: Tally) => void;
+  /** Told of a pump that will run here, once its lease is free. */
+  readonly prepareHost?: (spec: PumpSpec) => void;
   /** Runs an attempt somewhere else, by `runAttempt`. Left out, it runs in this thread. */
   readonly host?: (attempt: Attempt) => Promise<void>;
 }

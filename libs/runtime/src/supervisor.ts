@@ -9,6 +9,8 @@ import { Watches } from './watches';
 
 const LEASE_MS = 5_000;
 const RENEW_MS = 1_000;
+/** Long enough for every other replica to renew its leases, and so to see that this one is leaving. */
+const NOTICE_MS = RENEW_MS + 500;
 /** While a pump waits for another process to hand it over. */
 const HANDOVER_POLL_MS = 150;
 const REREAD_MS = 30_000;
@@ -50,8 +52,11 @@ export class Supervisor {
 
   /** Lets writes under way finish, saves every cursor, and hands the leases on. */
   async stop(): Promise<void> {
+    const hasHeirs = this.read.peers.includes(',') && this.runners.size > 0 && !this.storeIsDown;
     this.phase = 'draining';
     this.bell.ring();
+    // The pumps work on until their heirs stand by.
+    if (hasHeirs) await delay(NOTICE_MS);
     for (const id of this.runners.keys()) this.retire(id);
     await Promise.all(this.stoppingRunners.values());
     this.phase = 'stopped';
@@ -141,6 +146,7 @@ export class Supervisor {
     }
     for (const [id, { spec, orphan }] of wanted) {
       if (this.runners.has(id)) continue;
+      if (!orphan && !spec.held) this.options.prepareHost?.(spec);
       const runner = new PumpRunner(
         this.options,
         this.holderId,

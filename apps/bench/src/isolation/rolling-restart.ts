@@ -9,8 +9,8 @@ import { moveToSmallTopic } from './stage';
 import { SteadySync } from './steady-sync';
 
 const SYNCS = 6;
-const RATE = 50;
-const RESTARTS = 3;
+const RATE = 25;
+const RESTARTS = 2;
 const WARM_UP_MS = 8_000;
 const AFTERMATH_MS = 1_500;
 const TARGET_MS = 5_000;

@@ -17,6 +17,11 @@ export class EventLoops {
     return this.loopOf(DEFAULT_TOPIC).started;
   }
 
+  /** Starts a topic's loop while another process still runs the pump that it is for. */
+  prepare(topicId: string): void {
+    this.loopOf(topicId);
+  }
+
   /** Fails with `EVENT_LOOP_FAILED` if the loop does. The next attempt gets a new one. */
   async host(attempt: Attempt): Promise<void> {
     attempt.signal.throwIfAborted();

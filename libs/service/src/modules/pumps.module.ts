@@ -59,6 +59,7 @@ export class PumpsModule implements OnApplicationBootstrap, OnModuleDestroy {
           service.metrics.deliveries.follow(snapshot);
         },
         onTally: (spec, { rows, latenciesMs }) => service.metrics.deliveries.count(spec, rows, latenciesMs),
+        prepareHost: ({ topicId }) => loops?.prepare(topicId),
         host: loops && ((attempt) => loops.host(attempt)),
       });
     };
