@@ -15,6 +15,7 @@ import { conditionOf, type Condition } from './condition';
 import { isDirect, pumpIdsOf, sharedCaptureOf } from './plan';
 
 export interface ListenerDescription extends Condition {
+  readonly stopping: boolean;
   readonly warnings: string[];
   readonly copy: CopyProgress | null;
   readonly changes: number;
@@ -44,6 +45,8 @@ function copyOf(reading: Status, written: Position): CopyProgress | null {
   const { endsAt, rows, estimatedRows, tables, tablesDone } = reading.copy;
   return { state: endsAt !== null && endsAt <= written ? 'Done' : 'Running', rows, estimatedRows, tables, tablesDone };
 }
+
+const isAtWork = (report: PumpReport | undefined): boolean => report?.live === true && report.status?.state !== 'Held';
 
 const megabytes = (bytes: number): string => `${Math.round(bytes / 1024 ** 2)} MB`;
 
@@ -98,6 +101,7 @@ export function describeListener(
   const behind = behindSince(listener, reports).filter((_, hop) => hop < firstLane || waitsInLane[hop - firstLane]);
   return {
     ...condition,
+    stopping: condition.state === 'Disabled' && reports.slice(firstLane - 1).some(isAtWork),
     warnings: [
       ...[...new Map(warnings).values()].filter((warning) => warning !== null),
       ...walWarning(direct && stopped, log),

@@ -149,6 +149,13 @@ test('changes are pending while any one lane is behind', () => {
   expect(described([running, reading, ...lanes('5')], listener).pendingChanges).toBe(0);
 });
 
+test('a disabled listener is stopping until each of its own pumps is held', () => {
+  const listener = listenerOf('a', { layout: layoutOf([0, 1]), status: 'Disabled' });
+  const held = { state: 'Held' };
+  expect(described([running, held, held, running], listener)).toMatchObject({ state: 'Disabled', stopping: true });
+  expect(described([running, held, held, held], listener).stopping).toBe(false);
+});
+
 test('replicas share the pumps evenly, each pump has one, and most stay where they are when a replica joins', () => {
   const pumps = Array.from({ length: 60 }, (_, index) => `listen:${index}`);
   const sharesOf = (replicas) => replicas.map((replica) => [...shareOf(pumps, replicas, replica)]);

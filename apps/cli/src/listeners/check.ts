@@ -11,7 +11,7 @@ import { MARKS } from './health';
 const AT_ONCE = 8;
 const CHECK_MARKS = { passed: MARKS.ok, warning: MARKS.warning, failed: MARKS.error };
 
-export function checkLines(checks: readonly Check[]): Text[] {
+function checkLines(checks: readonly Check[]): Text[] {
   const rows = checks.flatMap(({ name, status, message, fix }): Text[][] => [
     [[CHECK_MARKS[status], ' ', name], message],
     ...(fix && status !== 'passed' ? [['', `Fix: ${fix}`]] : []),

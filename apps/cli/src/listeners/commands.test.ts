@@ -118,7 +118,7 @@ test('check fails with the fix of a connection that does not work', async () => 
 });
 
 test('disable holds changes, and enable returns once they flow', async () => {
-  expect(await json('disable', ORDERS)).toMatchObject({ exitCode: 0, items: [{ state: 'Disabled' }] });
+  expect(await json('disable', ORDERS)).toMatchObject({ exitCode: 0, items: [{ state: 'Disabled', stopping: false }] });
   expect((await millrace('status')).code).toBe(0);
   expect(await json('verify', ORDERS)).toMatchObject({ exitCode: 2, error: { code: 'LISTENER_STOPPED' } });
 
@@ -127,6 +127,23 @@ test('disable holds changes, and enable returns once they flow', async () => {
   await shop.query(`alter table away rename to orders; update orders set status = 'held' where id = 1`);
   expect(await json('enable', ORDERS)).toMatchObject({ exitCode: 0, items: [{ state: 'Running' }] });
   await waitFor('the held change', async () => (await statusOf(1)) === 'held');
+});
+
+test('disable returns only once a write that is under way has ended', async () => {
+  const lock = await warehouse.connect();
+  await lock.query('begin; lock table orders');
+  await shop.query(`update orders set status = 'late' where id = 1`);
+  const waiting = `select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'`;
+  await waitFor('the write to wait', async () => (await warehouse.query(waiting)).length);
+  expect(await json('disable', ORDERS, '--no-wait')).toMatchObject({ exitCode: 0, items: [{ state: 'Disabled' }] });
+
+  const disabling = millrace('disable', ORDERS);
+  await lock.query('rollback');
+  expect((await disabling).code).toBe(0);
+  const writing = `select from pg_locks where relation = 'orders'::regclass and mode = 'RowExclusiveLock'
+    and database = (select oid from pg_database where datname = current_database())`;
+  expect(await warehouse.query(writing)).toEqual([]);
+  expect((await millrace('enable', ORDERS)).code).toBe(0);
 });
 
 test('tail shows old beside new as text, and gives whole values as JSON lines', async () => {

@@ -35,7 +35,8 @@ export function noticeLines({ level, message, fix }: Notice, subject: Text = '')
   return [[MARKS[level], ' ', subject, message], ...(fix ? [`  Fix: ${fix}`] : [])];
 }
 
-export function stateOf({ state, message, flow, copy }: Listener): Text {
+export function stateOf({ state, stopping, message, flow, copy }: Listener): Text {
+  if (stopping) return yellow('Stopping');
   if (state === 'Disabled') return message ? red(state) : dim(state);
   if (state !== 'Running') return state === 'Failed' ? red(state) : yellow(state);
   if (flow.paused) return yellow('Paused');

@@ -45,35 +45,57 @@ function report({ terminal }: Context, items: readonly Listener[], isDone: (list
   return ok ? EXIT.ok : EXIT.failed;
 }
 
-export async function disable(context: Context, { listeners }: { listeners: string[] }): Promise<ExitCode> {
-  const disabled = await patchEach(connect(context.io), listeners, { status: 'Disabled' });
-  return report(context, disabled, ({ state }) => state === 'Disabled');
+interface Given {
+  readonly listeners: string[];
+  readonly wait: boolean;
+  readonly timeout: number;
 }
 
-export async function enable(
-  context: Context,
-  { listeners: names, wait, timeout }: { listeners: string[]; wait: boolean; timeout: number },
-): Promise<ExitCode> {
+interface Switch {
+  readonly patch: JsonObject;
+  readonly goal: Listener['state'];
+  readonly doing: string;
+  readonly isUnderWay: (listener: Listener) => boolean;
+}
+
+async function turn(context: Context, given: Given, { patch, goal, doing, isUnderWay }: Switch): Promise<ExitCode> {
   const client = connect(context.io);
-  let starting = await patchEach(client, names, { status: 'Enabled', active: true });
-  if (!wait) return report(context, starting, () => true);
+  let underWay = await patchEach(client, given.listeners, patch);
+  if (!given.wait) return report(context, underWay, () => true);
 
   const live = new Live(context);
-  const waiting = (): string => `${someOf(starting.map(({ name }) => name))}: ${starting[0].message ?? 'starting.'}`;
+  const waiting = (): string =>
+    `Still ${doing}: ${someOf(underWay.map(({ name }) => name))}. ${underWay[0].message ?? ''}`.trim();
   const settled = await waitFor(context, {
-    timeoutSeconds: timeout,
+    timeoutSeconds: given.timeout,
     async look(signal) {
-      const listeners = await findListeners(client, names, { signal });
-      starting = listeners.filter(({ state }) => state === 'Starting');
-      if (starting.length === 0) return listeners;
+      const listeners = await findListeners(client, given.listeners, { signal });
+      if (!listeners.some(isUnderWay)) return listeners;
+      underWay = listeners.filter(isUnderWay);
       live.show([[MARKS.waiting, ' ', waiting()]]);
       return undefined;
     },
     onOutage: (cause) => live.show([cause], cause),
     goesOn: () => ({
-      message: `Enabled, and still starting: ${waiting()}`,
-      fix: `Follow it: millrace status --watch ${shellWord(starting[0].name)}`,
+      message: waiting(),
+      fix: `That goes on. Follow it: millrace status --watch ${shellWord(underWay[0].name)}`,
     }),
   }).finally(() => live.clear());
-  return report(context, settled, ({ state }) => state === 'Running');
+  return report(context, settled, ({ state }) => state === goal);
 }
+
+export const enable = (context: Context, given: Given): Promise<ExitCode> =>
+  turn(context, given, {
+    patch: { status: 'Enabled', active: true },
+    goal: 'Running',
+    doing: 'starting',
+    isUnderWay: ({ state }) => state === 'Starting',
+  });
+
+export const disable = (context: Context, given: Given): Promise<ExitCode> =>
+  turn(context, given, {
+    patch: { status: 'Disabled' },
+    goal: 'Disabled',
+    doing: 'stopping',
+    isUnderWay: ({ stopping }) => stopping,
+  });

@@ -29,6 +29,7 @@ describe('the command line', () => {
     [['backfill', 'a', '--table', ''], 'An empty value was given for table'],
     [['backfill', 'a', '--key', '{id: 1}'], 'is not valid JSON'],
     [['sync', 'a', 'b', '--filter', 'x', '--filter', 'y'], 'only once'],
+    [['sync', 'a', 'b', '--table', 't', '--remove'], 'for a whole sync'],
     [['postgres://app:hunter2@db/shop'], 'postgres://app:***@db/shop'],
   ])('refuses %j with the cause and a fix', async (argv, cause) => {
     const { code, stdout, stderr } = await runCli(argv);

@@ -1,5 +1,10 @@
 import type { CommandSpec } from '../shell/command';
 
+const WAITING = {
+  '--no-wait': 'do not wait for the outcome',
+  '--timeout <seconds>': { help: 'how long to wait', upTo: 86_400, default: 120 },
+};
+
 export const STATUS: CommandSpec = {
   usage: 'status [listeners...]',
   summary: 'show what is wrong, and every listener or the named ones in detail',
@@ -21,10 +26,7 @@ export const CHECK: CommandSpec = {
 export const ENABLE: CommandSpec = {
   usage: 'enable <listeners...>',
   summary: 'start listeners, and wait until they run',
-  options: {
-    '--no-wait': 'do not wait until they run',
-    '--timeout <seconds>': { help: 'how long to wait', upTo: 86_400, default: 120 },
-  },
+  options: WAITING,
   notes: 'It also lets a listener go on that waits for an operator. Exits with 5 if one fails.',
   examples: ['millrace enable orders customers'],
   load: async () => (await import('../listeners/switch')).enable,
@@ -32,7 +34,9 @@ export const ENABLE: CommandSpec = {
 
 export const DISABLE: CommandSpec = {
   usage: 'disable <listeners...>',
-  summary: 'stop listeners, which keep their positions',
+  summary: 'stop listeners, and wait until they write no more',
+  options: WAITING,
+  notes: 'They keep their positions.',
   examples: ['millrace disable orders'],
   load: async () => (await import('../listeners/switch')).disable,
 };

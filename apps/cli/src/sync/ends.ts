@@ -16,6 +16,8 @@ export interface End {
   readonly path?: string;
 }
 
+export type Ends = Record<Side, End>;
+
 const refusal = (message: string, fix: string): MillraceError => new MillraceError('BAD_USAGE', message, { fix });
 
 function postgres(url: string): End {
@@ -85,7 +87,7 @@ function readEnd(side: Side, given: string): End {
 }
 
 /** No fault quotes a URL, which may hold a password. */
-export function readEnds(urls: Record<Side, string>): Record<Side, End> {
+export function readEnds(urls: Record<Side, string>): Ends {
   const faults: Fault[] = [];
   const [source, destination] = (['source', 'destination'] as const).map((side) => {
     try {
@@ -100,5 +102,5 @@ export function readEnds(urls: Record<Side, string>): Record<Side, End> {
   return { source, destination };
 }
 
-export const idOf = ({ source, destination }: Record<Side, End>): string =>
+export const idOf = ({ source, destination }: Ends): string =>
   createHash('sha256').update(`${source.identity}\n${destination.identity}`).digest('hex').slice(0, 12);

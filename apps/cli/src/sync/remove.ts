@@ -4,9 +4,10 @@ import type { Context } from '../shell/command';
 import { EXIT } from '../shell/exit-codes';
 import { Failure } from '../shell/failure';
 import { pause } from '../shell/waiting';
+import type { Ends } from './ends';
 import type { Engine } from './engine';
 import type { SyncFolder } from './folder';
-import { connectionsOf, type Ends } from './set-up';
+import { connectionsOf } from './save';
 import { withEngine } from './with-engine';
 
 /** Longer than the leases of a run that was killed last. */

@@ -1,13 +1,15 @@
 import { noticeLines } from '../listeners/health';
 import type { Context } from '../shell/command';
 import { EXIT, type ExitCode } from '../shell/exit-codes';
+import { reportFailure } from '../shell/failure';
 import { untilStopped } from '../shell/waiting';
 import { bold, type Text } from '../terminal/text';
-import { idOf } from './ends';
+import { checkEnds, chooseAndTell } from './checks';
+import { idOf, type Ends } from './ends';
 import type { Engine } from './engine';
 import { SyncFolder } from './folder';
 import { Reporter } from './reporter';
-import { checkEnds, chooseAndTell, save, type Ends } from './set-up';
+import { save } from './save';
 import type { Request } from './tables';
 import { Watch } from './watch';
 import { withEngine } from './with-engine';
@@ -37,8 +39,8 @@ export class SyncRun {
       reporter.busy('Checking');
       return await withEngine(context, folder, (engine) => this.work(engine, request, signal));
     } catch (error) {
-      if (signal.aborted) return EXIT.interrupted;
-      throw error;
+      reporter.live.clear();
+      return signal.aborted ? EXIT.interrupted : reportFailure(context.terminal, error);
     } finally {
       reporter.live.clear();
       if (this.isSaved) this.tellWhatRemains();
@@ -54,7 +56,7 @@ export class SyncRun {
       if (!(await checkEnds(client, ends, reporter, signal))) return EXIT.no;
       reporter.busy('Checking the tables');
       const choice = await chooseAndTell(client, ends, request, reporter);
-      await save(client, ends, choice, reporter, signal);
+      await save(client, { ends, choice, filter: request.filter }, reporter, signal);
       await folder.label({ source: ends.source.label, destination: ends.destination.label });
       this.isSaved = true;
       await engine.startPumps();

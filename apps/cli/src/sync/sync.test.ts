@@ -83,7 +83,7 @@ test('is the same sync under another spelling or login, and another for another 
 
 test('makes nothing when a check fails, and gives the fix', async () => {
   const { code, stdout } = await sync(shop.url, `${warehouse.url}_gone`);
-  expect([code, stdout]).toEqual([1, expect.stringMatching(/✓ Source[^]*✗ Destination.*\n +✗ reachable .*\n +Fix: /)]);
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/✓ Source[^]*✗ Destination.*\n +✗ reachable: .*\n +Fix: /)]);
   expect([await slots(), remembered()]).toEqual([[], []]);
 });
 
@@ -118,7 +118,9 @@ test('copies all that it can, streams, resumes under a new filter, and is remove
   await shop.query(`insert into orders values (4, 'paid'), (5, 'draft'); delete from orders where id = 1`);
   const second = start(shop.url, warehouse.url, '--filter', "status != 'draft'");
   await said(second, 'Streaming  lag ');
-  expect(second.output.stdout).toMatch(/Left out .*customers: .*status[^]*Resuming +public.orders\n/);
+  expect(second.output.stdout).toMatch(
+    /Left out .*customers: .*status[^]*Resuming +public.orders\n[^]*No longer synced.*customers\n/,
+  );
   await holds('orders', '3,4');
   expect(await slots()).toEqual([slot]);
   expect(JSON.parse((await sync('--list', '--json')).stdout).items).toMatchObject([{ id, running: true }]);

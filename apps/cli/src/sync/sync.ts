@@ -40,6 +40,7 @@ export async function sync(context: Context, given: Given): Promise<ExitCode | v
   const words = [remove, given.source, given.destination].filter((word) => typeof word === 'string');
   if (given.list && (words.length > 0 || remove || table || filter)) throw misuse('--list takes nothing else.');
   if (given.list) return list(context);
+  if (remove && (table || filter)) throw misuse('--remove is for a whole sync, and takes no --table or --filter.');
   if (typeof remove === 'string' && words.length === 1)
     return removeSync(
       context,

@@ -46,7 +46,7 @@ export function spellFrame(base64: string) {
 
 /** These depend on the time, or on which processes run, and not on what is stored. */
 const OF_THE_MOMENT = [
-  ...['state', 'message', 'code', 'problem', 'warnings', 'behindMs', 'subscriptionExpiresOn'],
+  ...['state', 'stopping', 'message', 'code', 'problem', 'warnings', 'behindMs', 'subscriptionExpiresOn'],
   ...['threads', 'starved', 'lag'],
 ];
 

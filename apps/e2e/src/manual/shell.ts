@@ -57,6 +57,7 @@ export class Shell {
       ...OUTSIDE_ENV,
       PATH: [...this.programs, process.env.PATH].join(':'),
       no_proxy: '127.0.0.1',
+      XDG_STATE_HOME: join(this.folder, '.state'),
       ...this.env,
     };
     const watchdog = new Watchdog();

@@ -35,6 +35,7 @@ export const LISTENER_STATUS: Record<keyof ListenerStatus, object> = {
     description: 'Its way in brief. The topic is null on the direct route.',
   },
   state: { enum: ['Starting', 'Running', 'Failed', 'Disabled'] },
+  stopping: { ...flag, description: 'It is disabled, and a write may still be under way.' },
   message: { type: ['string', 'null'], description: 'What is wrong and how to mend it, or what is being waited for.' },
   code: { type: ['string', 'null'], description: 'Of the error in message.' },
   problem: { ...orNull(problem), description: 'That error, with its cause and its fix apart.' },

@@ -53,6 +53,8 @@ export type ListenerStatus = {
   readonly replaysFrom: string | null;
   readonly flow: Flow;
   readonly state: ListenerState;
+  /** It is disabled, and a write may still be under way. */
+  readonly stopping: boolean;
   /** What is wrong and how to mend it, or what it waits for. */
   readonly message: string | null;
   readonly code: string | null;
