@@ -53,6 +53,8 @@ export const SECURITY_MEANINGS = {
 
 /** The command line reads these. */
 export const COMMAND_MEANINGS = {
-  MILLRACE_URL: "The API's address",
+  MILLRACE_URL: "The API's address. Left out: the `millrace start` of [the current folder](cli.md#find-the-api)",
   MILLRACE_TOKEN: 'The bearer token to send there',
+  XDG_STATE_HOME: 'Where `millrace sync` keeps its positions. Left out: `~/.local/state`',
+  NO_COLOR: 'Turns colour off',
 };
