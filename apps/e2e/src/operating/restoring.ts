@@ -33,7 +33,9 @@ async function dropForgotten(source: Database, count: number) {
   );
   expect(idle).toHaveLength(count);
   for (const { slot_name } of idle)
-    await source.query(`select pg_drop_replication_slot('${slot_name}'); drop publication ${slot_name}`);
+    await source.query(
+      `select pg_drop_replication_slot('${slot_name}'); drop publication ${slot_name}; drop publication if exists ${slot_name}_ins`,
+    );
 }
 
 export async function restoresOlderBackup(install: Install, scene: Scene) {
