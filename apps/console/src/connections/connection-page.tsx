@@ -3,7 +3,7 @@ import { Stethoscope } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import { useMay } from '../api/session';
-import { type Catalog, connectorOf, freeName, namesOf, useCatalog } from '../editing/catalog';
+import { type Catalog, connectorOf, freeName, namesOf, purposeOf, useCatalog } from '../editing/catalog';
 import { NameField } from '../editing/name-field';
 import { useCreate, useSave } from '../editing/saving';
 import { Form, OtherFaults } from '../forms/form';
@@ -36,7 +36,7 @@ function Editor({ catalog, stored }: { catalog: Catalog; stored?: Connection }):
   const suggested = freeName(nameFor(draft, schema), taken ?? []);
   const name = stored?.name ?? (typedName.trim() || suggested);
 
-  const check = useCheck({ name, draft: isAdmin ? draft : undefined }, { taken });
+  const check = useCheck({ name, draft: isAdmin ? draft : undefined }, { taken, for: purposeOf(catalog, name) });
   const done = (): void => navigate(BACK.href);
   const [create, save] = [useCreate('The connection is saved.', done), useSave(done)];
   const write = stored ? save : create;

@@ -5,7 +5,7 @@ import { Link } from 'wouter';
 import { api } from '../api/client';
 import { announce, useRead } from '../api/queries';
 import { useMay } from '../api/session';
-import { type Catalog, connectorOf, useLiveCatalog, usersOfConnections } from '../editing/catalog';
+import { type Catalog, connectorOf, purposeOf, useLiveCatalog, usersOfConnections } from '../editing/catalog';
 import { NamedList, TypeName, Users } from '../editing/named-list';
 import { connectionPath } from '../shell/location';
 import { Button, IconButton, LinkButton } from '../ui/button';
@@ -16,8 +16,10 @@ import type { Column } from '../ui/table';
 import { addressOf } from './attachment';
 import { CheckList } from './check-list';
 
-function CheckDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
-  const query = useRead(['check', name], (options) => api.checkConnection(name, {}, options));
+function CheckDialog({ catalog, name, onClose }: { catalog: Catalog; name: string; onClose: () => void }): ReactNode {
+  const query = useRead(['check', name], (options) =>
+    api.checkConnection(name, { for: purposeOf(catalog, name) }, options),
+  );
   return (
     <Dialog title={`Checks of “${name}”`} wide onClose={onClose}>
       <Loaded query={query}>{(report) => <CheckList report={report} />}</Loaded>
@@ -76,7 +78,7 @@ function List({ catalog }: { catalog: Catalog }): ReactNode {
   return (
     <>
       <NamedList label="Connections" rows={catalog.connections} columns={columns} textOf={address} />
-      {asked?.to === 'check' && <CheckDialog name={asked.name} onClose={close} />}
+      {asked?.to === 'check' && <CheckDialog catalog={catalog} name={asked.name} onClose={close} />}
       {asked?.to === 'delete' && (
         <ConfirmDialog
           title={`Delete “${asked.name}”?`}

@@ -71,3 +71,9 @@ export function usersOfConnections({ listeners, syncs }: Catalog): Map<string, U
     ),
   ]);
 }
+
+/** What to check a saved connection for. One that is only written to must not fail for what a source needs. */
+export function purposeOf({ listeners, syncs }: Catalog, name: string): 'destination' | undefined {
+  const isRead = listeners.some(({ connectionAttributes }) => connectionAttributes.connection === name);
+  return !isRead && syncs.some(({ destination }) => destination.connection === name) ? 'destination' : undefined;
+}

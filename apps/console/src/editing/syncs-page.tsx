@@ -76,7 +76,11 @@ export default function SyncsPage(): ReactNode {
     </LinkButton>
   );
   return (
-    <Page title="Syncs" lead="Where listeners' changes are written, and by what rules.">
+    <Page
+      title="Syncs"
+      lead="Where listeners' changes are written, and by what rules."
+      actions={!!query.data?.syncs.length && add}
+    >
       <Loaded query={query}>
         {(catalog) =>
           catalog.syncs.length === 0 ? (

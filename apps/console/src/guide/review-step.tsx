@@ -105,7 +105,7 @@ export function ReviewStep({ draft, answer, onBack, goTo }: StepProps & { goTo: 
           disabled={create.isPending && isEnabling}
           onClick={() => save(false)}
         >
-          Save without starting
+          Only save
         </Button>
         <Button
           type="submit"
