@@ -30,7 +30,7 @@ const TOOLS = {
   tini: { conda: 'tini', apt: 'tini', dnf: 'tini', version: ['--version'] },
   etcd: { conda: 'etcd', dnf: 'etcd', brew: 'etcd', version: ['--version'] },
   // conda-forge's prometheus lacks it.
-  promtool: { conda: null, debs: ['promtool', 'prometheus'], brew: 'prometheus', version: ['--version'] },
+  promtool: { debs: ['promtool', 'prometheus'], brew: 'prometheus', version: ['--version'] },
 } satisfies Record<string, Tool>;
 
 /** The path of a command-line tool, which is installed first if need be. */

@@ -9,7 +9,7 @@ import { theme } from './theme';
 const SECTIONS = [
   { href: '/', label: 'Overview', covers: /^\/(listeners\/|new$|$)/ },
   { href: '/syncs', label: 'Syncs', covers: /^\/syncs/ },
-  { href: '/connections', label: 'Connections', covers: /^\/connections/ },
+  { href: '/connections', label: 'Connections', covers: /^\/(connections|new\/connection)/ },
   { href: '/topics', label: 'Topics', covers: /^\/topics/ },
   { href: '/tokens', label: 'Tokens', covers: /^\/tokens/, forAdmins: true },
   { href: '/changes', label: 'Changes', covers: /^\/changes/ },
