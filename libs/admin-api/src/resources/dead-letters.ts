@@ -1,3 +1,4 @@
+import type { DeadLetter, RowValues } from '@millrace/api-client';
 import type { StoredDeadLetter } from '@millrace/config-store';
 import { type ListenerConfig, MillraceError, type Row, type TableShape } from '@millrace/contracts';
 import { decodeChanges } from '@millrace/frames';
@@ -16,7 +17,7 @@ const MAX_IDS_NAMED = 20;
 export class DeadLetters {
   constructor(private readonly options: AdminApiOptions) {}
 
-  async list(name: string, request: PageRequest, caller: Caller): Promise<Page<object>> {
+  async list(name: string, request: PageRequest, caller: Caller): Promise<Page<DeadLetter>> {
     const { id } = await loadListener(this.options, name);
     const maxChangeBytes = seesValues(caller) ? Math.floor(MAX_PAGE_BYTES / request.limit) : 0;
     const { items, next } = await readPage<StoredDeadLetter>(request, {
@@ -58,12 +59,22 @@ export class DeadLetters {
 }
 
 /** A problem's own words may quote the row. */
-function withoutValues(letter: StoredDeadLetter): object {
+function withoutValues(letter: StoredDeadLetter): DeadLetter {
   const { fix } = new MillraceError(letter.problem.code, '');
   return { ...present({ ...letter, change: null }), reason: null, fix };
 }
 
-function present({ id, generation, position, op, table, problem, savedAt, bytes, change }: StoredDeadLetter): object {
+function present({
+  id,
+  generation,
+  position,
+  op,
+  table,
+  problem,
+  savedAt,
+  bytes,
+  change,
+}: StoredDeadLetter): DeadLetter {
   const [decoded] = change ? decodeChanges(change).changes : [];
   return {
     id,
@@ -74,7 +85,7 @@ function present({ id, generation, position, op, table, problem, savedAt, bytes,
     code: problem.code,
     reason: problem.message,
     fix: problem.fix,
-    savedAt,
+    savedAt: savedAt.toISOString(),
     bytes,
     row: decoded ? byColumn(decoded.table, decoded.after ?? decoded.before) : null,
     before: decoded?.after ? byColumn(decoded.table, decoded.before) : null,
@@ -82,6 +93,6 @@ function present({ id, generation, position, op, table, problem, savedAt, bytes,
 }
 
 /** An unchanged value is undefined, and so is left out of the JSON. */
-function byColumn({ columns }: TableShape, row: Row | null): object | null {
+function byColumn({ columns }: TableShape, row: Row | null): RowValues | null {
   return row && Object.fromEntries(readValues(row).map((value, index) => [columns[index].name, value]));
 }

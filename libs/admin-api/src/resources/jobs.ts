@@ -1,3 +1,4 @@
+import type { Job } from '@millrace/api-client';
 import type { StoredJob } from '@millrace/config-store';
 import {
   describeProblem,
@@ -54,7 +55,7 @@ export class Jobs {
     });
   }
 
-  private async present(job: StoredJob, caller: Caller): Promise<object> {
+  private async present(job: StoredJob, caller: Caller): Promise<Record<keyof Job, unknown>> {
     const { id, kind, listener, asked, state, progress, result, problem, by, createdAt, endedAt } = job;
     const trouble = problem && messageFor(caller, problem.code, describeProblem(problem));
     return {

@@ -1,10 +1,11 @@
+import type { TopicStatus } from '@millrace/api-client';
 import { DEFAULT_TOPIC, isAppTopic, kafkaTopicOf, type TopicConfig } from '@millrace/contracts';
 import { describeListener, isDirect, pumpIdsOf, topicsInUse, workerTopicOf } from '@millrace/planner';
 import type { AdminApiOptions } from '../options';
 import { liveThreads } from './workers';
 
 /** The schemas of a topic's read-only fields. */
-export const TOPIC_STATUS = {
+export const TOPIC_STATUS: Record<keyof TopicStatus, object> = {
   partitions: { type: 'integer' },
   kafkaTopic: { type: 'string', description: 'Its name in Kafka, which a rename keeps and a resize changes.' },
   threads: { type: ['integer', 'null'], description: 'How many serve it. Null while Redis is down.' },
@@ -25,7 +26,7 @@ export const TOPIC_STATUS = {
 export async function readTopicStatus(
   options: AdminApiOptions,
   topics: readonly TopicConfig[],
-): Promise<Record<keyof typeof TOPIC_STATUS, unknown>[]> {
+): Promise<TopicStatus[]> {
   const { store, topology, namespace, defaultTopicPartitions } = options;
   const [found, threads] = await Promise.all([
     store.admin.listenersOn(topics.map(({ id }) => (id === DEFAULT_TOPIC ? null : id))),

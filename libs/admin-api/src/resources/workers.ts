@@ -1,3 +1,4 @@
+import type { Worker, WorkerThread } from '@millrace/api-client';
 import { referencesOf } from '@millrace/config-store';
 import { MillraceError, problemOf } from '@millrace/contracts';
 import type { AdminApiOptions, LiveThread, LiveWorker } from '../options';
@@ -14,7 +15,7 @@ export async function liveThreads(options: AdminApiOptions): Promise<LiveThread[
   return (await liveWorkers(options))?.flatMap(({ threads }) => threads) ?? null;
 }
 
-export async function listWorkers(options: AdminApiOptions): Promise<Page<object>> {
+export async function listWorkers(options: AdminApiOptions): Promise<Page<Worker>> {
   const [workers, topics] = await Promise.all([
     (options.workers?.() ?? Promise.resolve([])).catch((error: unknown) => {
       if (problemOf(error).code === 'FORMAT_TOO_NEW') throw error;
@@ -23,7 +24,7 @@ export async function listWorkers(options: AdminApiOptions): Promise<Page<object
   ]);
   if (!workers) throw new MillraceError('REDIS_UNAVAILABLE', 'The workers are listed in Redis, which is unavailable.');
   const references = referencesOf({ connections: [], topics });
-  const present = ({ id, topicId, partitions, expiresAt }: LiveThread): object => {
+  const present = ({ id, topicId, partitions, expiresAt }: LiveThread): WorkerThread => {
     return { id, topic: topicId && topicNameOf(topicId, references), partitions, expiresAt };
   };
   return { items: workers.map(({ id, threads }) => ({ id, threads: threads.map(present) })), next: null };
