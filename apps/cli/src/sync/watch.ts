@@ -11,6 +11,7 @@ import type { Reporter } from './reporter';
 import { totalsOf, type Totals } from './totals';
 
 const LOOK_MS = { Starting: 100, Copying: 250, Streaming: 500, Retrying: 500 };
+const SLOW_START_MS = 2_000;
 const JSON_INTERVAL_MS = 1_000;
 const QUIET_INTERVAL_MS = 60_000;
 
@@ -115,7 +116,11 @@ export class Watch {
 
   private lineOf({ phase, copy, written, lagMs }: Totals, listeners: readonly Listener[]): Text {
     if (phase === 'Retrying') return yellow('Retrying, and nothing is lost meanwhile.');
-    if (phase === 'Starting') return ['Starting  ', dim(listeners.find(({ message }) => message)?.message ?? '')];
+    if (phase === 'Starting') {
+      const isSlow = performance.now() - this.copyBeganAt > SLOW_START_MS;
+      const cause = isSlow && listeners.find(({ message }) => message)?.message;
+      return cause ? [phase, dim(`  ${cause}`)] : phase;
+    }
     if (phase === 'Copying' && copy) {
       const work = { ...copy, label: phase, noun: 'row', done: copy.rows, total: copy.estimatedRows };
       return progressLine(work, this.rates.copied.of(copy.rows), this.reporter.live.redraws);
