@@ -44,11 +44,12 @@ kafka:
     # PLAIN, SCRAM-SHA-256, SCRAM-SHA-512 or OAUTHBEARER.
     mechanism: ''
     # The name, or a `{secret, key}`.
-    username: ''
+    # username: millrace
     password: { secret: '', key: kafka-password }
     oauth:
       tokenUrl: ''
-      clientId: ''
+      # The id, or a `{secret, key}`.
+      # clientId: millrace
       clientSecret: { secret: '', key: kafka-client-secret }
       scope: ''
       audience: ''
