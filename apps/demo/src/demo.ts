@@ -7,6 +7,8 @@ import { TABLES, openSample } from './shop';
 import type { Deployment, Keep } from './topologies';
 import { welcome } from './welcome';
 
+export type Show = (deployment: Deployment, signal: AbortSignal, keep: Keep) => Promise<void>;
+
 async function showSample(deployment: Deployment, signal: AbortSignal): Promise<void> {
   const { api } = deployment.product;
   const sample = await openSample(deployment.sampleServerUrl);
@@ -27,9 +29,10 @@ async function showSample(deployment: Deployment, signal: AbortSignal): Promise<
   await tradeAndCheck(sample, api, signal);
 }
 
-/** Runs until a signal comes or an app ends, then stops all that it started. Gives the exit code. */
-export async function runDemo(deploy: (keep: Keep) => Promise<Deployment>): Promise<number> {
+/** Runs until a signal comes, an app ends or the show is over, then stops all that it started. Gives the exit code. */
+export async function runDemo(deploy: (keep: Keep) => Promise<Deployment>, show: Show = showSample): Promise<number> {
   const started: { stop(): Promise<unknown> }[] = [];
+  const keep: Keep = (running) => (started.unshift(running), running);
   const stopping = new AbortController();
   let exitCode = 0;
   const fail = (message: string): void => {
@@ -40,15 +43,16 @@ export async function runDemo(deploy: (keep: Keep) => Promise<Deployment>): Prom
   };
   try {
     // Until the product runs there is nothing to drain: a signal ends this process, and its children end with it.
-    const deployment = await deploy((running) => (started.unshift(running), running));
+    const deployment = await deploy(keep);
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stopping.abort());
     for (const { app, exited } of deployment.product.processes) {
       void exited.then(({ code, signal }) => fail(`The app ${app} ended by itself (${signal ?? `code ${code}`}).`));
     }
-    await showSample(deployment, stopping.signal);
+    await show(deployment, stopping.signal, keep);
   } catch (error) {
     fail(error instanceof MillraceError ? describeProblem(error) : messageOf(error));
   }
+  stopping.abort();
   if (exitCode === 0) say('\nStopping...');
   for (const running of started) await running.stop();
   return exitCode;

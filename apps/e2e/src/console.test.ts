@@ -3,6 +3,9 @@ import { editingCases } from './console/editing';
 import { formCases } from './console/forms';
 import { guideCases } from './console/guide';
 import { otherSystemCases } from './console/other-systems';
+import { administeringCases } from './console/administering';
+import { operatingCases } from './console/operating';
+import { rowCases } from './console/rows';
 import { ConsoleRig } from './support/console-rig';
 import { FULL_SIZE } from './support/rig';
 
@@ -13,6 +16,9 @@ describe('the console, in a browser', () => {
   editingCases(site);
   formCases(site);
   if (FULL_SIZE) otherSystemCases(site);
+  operatingCases(site);
+  rowCases(site);
+  administeringCases(site);
 
   site.rig.testLogs();
 });

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { findChromium } from '@millrace/local-servers';
-import type { AxeResults } from 'axe-core';
+import type { AxeResults, RunOptions } from 'axe-core';
 import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
 
 export type { Browser, Locator, Page };
@@ -19,9 +19,9 @@ const QUIET_FLAGS = [
 const REPORT_VIOLATIONS = `document.addEventListener('securitypolicyviolation', (event) =>
   console.error('The Content-Security-Policy refused ' + event.blockedURI + ' under ' + event.violatedDirective))`;
 // A colour in transition would be judged as it is halfway.
-const RUN_AXE = `Promise.allSettled(
+const runAxe = (options: RunOptions): string => `Promise.allSettled(
   document.getAnimations().filter((each) => each.effect.getTiming().iterations !== Infinity).map((each) => each.finished)
-).then(() => axe.run({ resultTypes: ['violations'], preload: false })).then(({ violations }) => violations)`;
+).then(() => axe.run(${JSON.stringify(options)})).then(({ violations }) => violations)`;
 /** The browser logs each answer of 400 or more, although the page asked for it and deals with it. */
 const API_REFUSAL = /^Failed to load resource: the server responded with a status of 4\d\d/;
 
@@ -78,12 +78,13 @@ export class WatchedPage {
     this.excused.push(pattern);
   }
 
-  /** Adds the serious and critical faults of accessibility in what the page shows now. */
-  async audit(): Promise<void> {
+  /** Adds the serious and critical faults of accessibility in what the page shows now: by every rule, or by `only`. */
+  async audit(only?: string[]): Promise<void> {
     // The policy does not bind what is evaluated from outside.
     if (await this.page.evaluate("typeof axe === 'undefined'"))
       await this.page.evaluate(await readFile(require.resolve('axe-core/axe.min.js'), 'utf8'));
-    const violations = await this.page.evaluate<AxeResults['violations']>(RUN_AXE);
+    const script = runAxe({ resultTypes: ['violations'], preload: false, runOnly: only });
+    const violations = await this.page.evaluate<AxeResults['violations']>(script);
     for (const { id, impact, nodes } of violations) {
       if (impact === 'serious' || impact === 'critical')
         this.seen.push(...nodes.map(({ html, failureSummary }) => `axe ${id}: ${html}\n${failureSummary}`));

@@ -16,8 +16,8 @@ function countsOf({ tables }: VerifyResult): Text[] {
     formatCount(each.rows),
     ...VERDICTS.map((verdict) => (each[verdict] > 0 ? red(formatCount(each[verdict])) : '0')),
     dim(
-      each.leftOut.length + each.notChecked.length > 0
-        ? `not compared: ${[...each.leftOut, ...each.notChecked].join(', ')}`
+      each.leftOut.length + Object.keys(each.notChecked).length > 0
+        ? `not compared: ${[...each.leftOut, ...Object.keys(each.notChecked)].join(', ')}`
         : '',
     ),
   ]);

@@ -37,7 +37,7 @@ export function Way({ listener, large }: { listener: Listener; large?: boolean }
       <div className="way-channel" data-tone={isOpen ? 'info' : tone} data-water={water}>
         {topic !== null && (
           <span className="clipped" title={`Topic ${topic}`}>
-            <span className="visually-hidden">through the topic </span>
+            <span className={large ? 'muted wide-only' : 'visually-hidden'}>topic </span>
             {topic}
           </span>
         )}

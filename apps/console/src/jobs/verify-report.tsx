@@ -24,7 +24,7 @@ const COLUMNS: Column<Compared>[] = [
     kind: 'number',
     cell: (table) => (
       <span className="toned" data-tone={table[verdict] > 0 ? 'bad' : 'neutral'}>
-        {table.notChecked.includes(verdict) ? 'not checked' : formatCount(table[verdict])}
+        {table.notChecked[verdict] ? 'not checked' : formatCount(table[verdict])}
       </span>
     ),
   })),

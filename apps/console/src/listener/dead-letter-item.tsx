@@ -2,6 +2,7 @@ import type { DeadLetter } from '@millrace/api-client';
 import type { ReactNode } from 'react';
 import { useMay } from '../api/session';
 import { OpBadge, RowTable } from '../rows/change-row';
+import { Value } from '../rows/value';
 import { Disclosure } from '../ui/disclosure';
 import { formatBytes } from '../ui/format';
 import { Notice } from '../ui/notice';
@@ -30,12 +31,21 @@ interface Props {
 }
 
 export function DeadLetterItem({ letter, startsOpen, isChosen, onChoose }: Props): ReactNode {
-  const { id, op, table, code, reason, fix, savedAt } = letter;
+  const { id, op, table, code, reason, fix, savedAt, row } = letter;
+  // It is most often the key, and tells one letter from the next.
+  const first = Object.entries(row ?? {}).at(0);
   const summary = (
     <>
       <OpBadge op={op} />
       <bdi className="change-table clipped">{table}</bdi>
-      <span className="pair-line clipped">{reason ?? code}</span>
+      <span className="pair-line clipped">
+        {first && (
+          <span>
+            <bdi className="muted">{first[0]}</bdi> <Value value={first[1]} brief />
+          </span>
+        )}{' '}
+        {reason ?? code}
+      </span>
       <span className="last">
         <Time at={savedAt} />
       </span>

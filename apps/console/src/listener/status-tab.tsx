@@ -1,4 +1,4 @@
-import type { Listener } from '@millrace/api-client';
+import type { JsonObject, Listener } from '@millrace/api-client';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useMay } from '../api/session';
@@ -36,8 +36,9 @@ function Health({ listener }: { listener: Listener }): ReactNode {
 function Config({ listener }: { listener: Listener }): ReactNode {
   const { name, dataSyncConfig, flow, lanes, topic } = listener;
   const filter = typeof topic.filter === 'string' && topic.filter;
+  const hasOwnFilters = Array.isArray(topic.tables) && topic.tables.some((table) => (table as JsonObject).filter);
   const edit = useMay('operator') && (
-    <Link href={`${listenerPath(name)}/edit`}>{filter ? 'Edit the filter' : 'Add a filter'}</Link>
+    <Link href={`${listenerPath(name)}/edit`}>{filter || hasOwnFilters ? 'Edit the filter' : 'Add a filter'}</Link>
   );
   const order = lanes?.ordering === 'key' ? 'in order for each row' : 'in commit order';
   const facts = {
@@ -46,7 +47,7 @@ function Config({ listener }: { listener: Listener }): ReactNode {
     Sync: <Link href={syncPath(dataSyncConfig)}>{dataSyncConfig}</Link>,
     Filter: (
       <span className="row">
-        {filter ? <code>{filter}</code> : 'None'} {edit}
+        {filter ? <code>{filter}</code> : hasOwnFilters ? 'Table by table' : 'None'} {edit}
       </span>
     ),
     Route: flow.topic === null ? 'Direct' : 'Through Kafka',
@@ -64,6 +65,10 @@ function Config({ listener }: { listener: Listener }): ReactNode {
 export function StatusTab({ listener }: { listener: Listener }): ReactNode {
   const { copy, changes, pendingChanges, deadLetters } = listener;
   const samples = seen.of(listener);
+  const backlog = {
+    'Waiting in its topic': listener.flow.topic !== null && formatCount(pendingChanges),
+    'Set aside': formatCount(deadLetters),
+  };
   return (
     <>
       <Card>
@@ -75,14 +80,10 @@ export function StatusTab({ listener }: { listener: Listener }): ReactNode {
         </Card>
       )}
       <div className="figures">
-        <section className="card figure">
+        <section className="card figure delivered">
           <h2>Changes delivered</h2>
           <p className="figure-value">{formatCount(changes)}</p>
-          <div />
-          <p className="row apart muted small">
-            <span>{formatCount(deadLetters)} set aside</span>
-            {listener.flow.topic !== null && <span>{formatCount(pendingChanges)} waiting</span>}
-          </p>
+          <Facts facts={backlog} />
         </section>
         <Chart title="Changes a second" samples={samples} measure="rate" />
         <Chart title="Lag" samples={samples} measure="lagMs" />

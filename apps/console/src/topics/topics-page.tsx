@@ -6,7 +6,7 @@ import { useMay, useMe } from '../api/session';
 import { listenerPath } from '../shell/location';
 import { Badge } from '../ui/badge';
 import { Button, IconButton } from '../ui/button';
-import { counted, formatCount, formatDuration } from '../ui/format';
+import { counted, formatCount } from '../ui/format';
 import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { Card, EmptyState, Page } from '../ui/page';
@@ -39,7 +39,8 @@ const CONFIGURED: Column<Topic>[] = [
     title: 'Size',
     cell: ({ size, partitions }) => (
       <>
-        {size} <span className="muted">{counted(partitions, 'partition')}</span>
+        {size && `${size}, `}
+        {counted(partitions, 'partition')}
       </>
     ),
   },
@@ -48,8 +49,7 @@ const CONFIGURED: Column<Topic>[] = [
 
 const SERVED: Column<Topic>[] = [
   { title: 'Threads', kind: 'number', wideOnly: true, cell: ({ threads }) => threads ?? 'unknown' },
-  { title: 'Waiting', kind: 'number', wideOnly: true, cell: ({ lag }) => formatCount(lag.changes) },
-  { title: 'Lag', kind: 'number', wideOnly: true, cell: ({ lag }) => formatDuration(lag.ms) },
+  { title: 'Changes waiting', kind: 'number', wideOnly: true, cell: ({ lag }) => formatCount(lag.changes) },
 ];
 
 export function TopicsPage(): ReactNode {
@@ -78,7 +78,7 @@ export function TopicsPage(): ReactNode {
   return (
     <Page
       title="Topics and workers"
-      lead="A topic of its own gives a listener worker threads that no other flood can take."
+      lead="A topic gives its listeners worker threads of their own, which busier listeners cannot take."
       actions={create}
     >
       {!isCluster && (

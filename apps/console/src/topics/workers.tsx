@@ -39,6 +39,7 @@ function Threads({ worker, topic }: { worker: Worker; topic: string | null }): R
     <ul className="threads">
       {worker.threads
         .filter((thread) => thread.topic === topic)
+        .sort((a, b) => a.id.localeCompare(b.id, 'en', { numeric: true }))
         .map((thread) => (
           <Partitions key={thread.id} title={titleOf(thread)} tone={tone} partitions={thread.partitions} />
         ))}
@@ -65,7 +66,7 @@ function Picture({ topics, workers }: { topics: readonly Topic[]; workers: reado
     { title: 'Topic', cell: (topic) => (topic ? <strong>{topic.name}</strong> : <span className="muted">Idle</span>) },
     ...(inUse.some((topic) => unservedOf(topic).length > 0) ? [unserved] : []),
     ...workers.map((worker) => ({
-      title: `Worker ${worker.id}, ${counted(worker.threads.length, 'thread')}`,
+      title: `${worker.id}, ${counted(worker.threads.length, 'thread')}`,
       cell: (topic: Topic | null) => <Threads worker={worker} topic={topic?.name ?? null} />,
     })),
   ];

@@ -71,7 +71,7 @@ export function Card({ title, lead, actions, flush, children }: CardProps): Reac
 
 /** Terms and their values. One without a value is left out. */
 export function Facts({ facts }: { facts: Readonly<Record<string, ReactNode>> }): ReactNode {
-  const known = Object.entries(facts).filter(([, value]) => value || value === 0);
+  const known = Object.entries(facts).filter(([, value]) => Boolean(value) || value === 0);
   return (
     <dl className="facts">
       {known.map(([term, value]) => (

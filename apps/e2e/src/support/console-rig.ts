@@ -10,7 +10,7 @@ export interface Visit {
   /** Loads a page of the console, signed in with the token: by default the admin's. */
   open(path: string, token?: string): Promise<void>;
   /** Has axe look at the page as it is now. The end of each case does so too. */
-  audit(): Promise<void>;
+  audit(onlyRules?: string[]): Promise<void>;
   /** For a console error that the case itself causes. */
   excuse(pattern: RegExp): void;
 }
@@ -42,7 +42,7 @@ export class ConsoleRig {
             const { code } = await new MillraceClient({ url, token }).createSignInCode();
             await page.goto(`${path}#code=${code}`);
           },
-          audit: () => watched.audit(),
+          audit: (onlyRules) => watched.audit(onlyRules),
           excuse: (pattern) => watched.excuse(pattern),
         });
         await watched.audit();

@@ -23,7 +23,8 @@ export type VerifyResult = Comparison & {
     readonly destination: string;
     readonly method: string;
     readonly leftOut: readonly string[];
-    readonly notChecked: readonly string[];
+    /** The kinds of difference that the sync's rules allow, each with the rule. */
+    readonly notChecked: Readonly<Partial<Record<Verdict, string>>>;
   })[];
   readonly skipped: readonly { readonly table: string; readonly why: string }[];
   readonly failed: readonly ({ readonly table: string } & Problem)[];
