@@ -33,6 +33,11 @@ function SignedIn(): ReactNode {
   const main = useRef<HTMLElement>(null);
 
   useEffect(() => {
+    // A link that failed does not matter to someone who was signed in already.
+    linkSignIn.set({
+      isPending: false,
+      error: isOver ? new Error('Your session has ended. Sign in again.') : undefined,
+    });
     if (isOver) sessionToken.set(null);
   }, [isOver]);
   useEffect(() => {

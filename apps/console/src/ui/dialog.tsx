@@ -5,6 +5,7 @@ import { createPortal } from 'react-dom';
 import { Button, IconButton } from './button';
 import { TextField } from './field';
 import { ErrorNotice } from './notice';
+import { toastError } from './toast';
 import './dialog.css';
 
 interface DialogProps {
@@ -56,12 +57,19 @@ interface ConfirmProps extends DialogProps {
 /** A question, or a short form. */
 export function ConfirmDialog(props: ConfirmProps): ReactNode {
   const { action, danger, typeToConfirm, onConfirm, children, ...dialog } = props;
+  const form = useRef<HTMLFormElement>(null);
   const [typed, setTyped] = useState('');
-  const { mutate, isPending, error } = useMutation({ mutationFn: onConfirm, onSuccess: () => dialog.onClose() });
+  const { mutate, isPending, error } = useMutation({
+    mutationFn: onConfirm,
+    onSuccess: () => form.current && dialog.onClose(),
+    // The dialog may have been closed meanwhile.
+    onError: (error: Error) => form.current ?? toastError(error),
+  });
   const isLocked = typeToConfirm !== undefined && typed.trim() !== typeToConfirm;
   return (
     <Dialog {...dialog}>
       <form
+        ref={form}
         className="stack"
         onSubmit={(event) => {
           event.preventDefault();
