@@ -30,7 +30,7 @@ describe("a listener's history", () => {
   test("shows a write's lag only while changes flow, and always how far a stuck listener is behind", () => {
     const history = new History();
     const states = [listener(1), listener(1), listener(2), listener(2, { behindMs: 9000 })];
-    expect(states.map((state, index) => history.record(state, index * 2000).lagMs)).toEqual([0, 0, 40, 9000]);
+    expect(states.map((state, index) => history.record(state, index * 2000).lagMs)).toEqual([null, 0, 40, 9000]);
   });
 
   test('sums rates over the listeners that remain, and leaves a disabled one out of the longest lag', () => {

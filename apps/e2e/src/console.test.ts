@@ -1,10 +1,10 @@
 import { describe } from '@jest/globals';
+import { administeringCases } from './console/administering';
 import { editingCases } from './console/editing';
 import { formCases } from './console/forms';
 import { guideCases } from './console/guide';
-import { otherSystemCases } from './console/other-systems';
-import { administeringCases } from './console/administering';
 import { operatingCases } from './console/operating';
+import { otherSystemCases } from './console/other-systems';
 import { rowCases } from './console/rows';
 import { ConsoleRig } from './support/console-rig';
 import { FULL_SIZE } from './support/rig';

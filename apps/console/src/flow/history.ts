@@ -4,7 +4,8 @@ export interface Sample {
   readonly at: number;
   /** Changes a second. Null until there is an earlier sample to count from. */
   readonly rate: number | null;
-  readonly lagMs: number;
+  /** Null while it is not known whether changes flow. */
+  readonly lagMs: number | null;
 }
 
 type Counted = Sample & { readonly changes: number };
@@ -28,7 +29,8 @@ function sampleOf(listener: Watched, earlier: readonly Counted[], at: number): C
   const base = usable.find((sample) => sample.at >= at - RATE_SPAN_MS) ?? usable.at(-1);
   const rate = base ? ((changes - base.changes) * 1000) / (at - base.at) : null;
   // `lagMs` is of the latest write, which says nothing of a listener that has been idle since.
-  return { at, changes, rate, lagMs: Math.max(behindMs || 0, rate ? (lagMs ?? 0) : 0) };
+  const lag = Math.max(behindMs, rate ? (lagMs ?? 0) : 0);
+  return { at, changes, rate, lagMs: rate === null && lag === 0 ? null : lag };
 }
 
 /** The API gives counters and keeps no past, so the charts show what this page has seen. */
@@ -49,11 +51,12 @@ export class History {
 
   recordAll(listeners: readonly Watched[], at: number): void {
     this.byListener = new Map(listeners.map(({ id }) => [id, this.byListener.get(id) ?? []]));
-    let [rate, lagMs] = [null as number | null, 0];
+    let rate: number | null = null;
+    let lagMs: number | null = null;
     for (const listener of listeners) {
       const sample = this.record(listener, at);
       if (sample.rate !== null) rate = (rate ?? 0) + sample.rate;
-      if (listener.status === 'Enabled') lagMs = Math.max(lagMs, sample.lagMs);
+      if (sample.lagMs !== null) lagMs = Math.max(lagMs ?? 0, listener.status === 'Enabled' ? sample.lagMs : 0);
     }
     this.total = keep(this.total, { at, rate, lagMs });
   }

@@ -1,5 +1,5 @@
 import type { Listener } from '@millrace/api-client';
-import { ChevronDown, Pencil, Power, PowerOff, RotateCcw, Trash2 } from 'lucide-react';
+import { ChevronDown, Pause, Pencil, Play, RotateCcw, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import { api } from '../api/client';
@@ -57,7 +57,7 @@ export function Actions({ listener }: { listener: Listener }): ReactNode {
     <>
       <Button
         variant={isEnabled ? 'plain' : 'primary'}
-        icon={isEnabled ? PowerOff : Power}
+        icon={isEnabled ? Pause : Play}
         busy={enable.isPending || disable.isPending}
         onClick={() => (isEnabled ? disable : enable).mutate()}
       >

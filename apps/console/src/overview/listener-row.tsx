@@ -17,7 +17,7 @@ function noteOf({ listener, troubles }: Troubled): string | null {
 export function ListenerRow(troubled: Troubled): ReactNode {
   const { listener } = troubled;
   const samples = seen.of(listener);
-  const { rate = null, lagMs = 0 } = samples.at(-1) ?? {};
+  const { rate = null, lagMs = null } = samples.at(-1) ?? {};
   const note = noteOf(troubled);
   return (
     <div className="listener-row">
@@ -44,12 +44,12 @@ export function ListenerRow(troubled: Troubled): ReactNode {
       </div>
       <div className="listener-lag">
         <span className="visually-hidden">Lag: </span>
-        {lagMs > 0 ? (
+        {lagMs ? (
           formatDuration(lagMs)
         ) : (
-          <span className="muted">{listener.state === 'Running' ? 'none' : '–'}</span>
+          <span className="muted">{listener.state === 'Running' && lagMs === 0 ? 'none' : '–'}</span>
         )}
-        {listener.pendingChanges > 0 && lagMs >= 1000 && (
+        {listener.pendingChanges > 0 && (lagMs ?? 0) >= 1000 && (
           <div className="muted small">{formatCount(listener.pendingChanges)} waiting</div>
         )}
       </div>

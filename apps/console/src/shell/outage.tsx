@@ -13,9 +13,8 @@ export function Outage({ error, retry }: { error: unknown; retry: () => unknown 
         title={isUnreachable(error) ? 'The API is unreachable' : 'The API cannot answer'}
         action={<Button onClick={() => retry()}>Try now</Button>}
       >
-        {detail} {fix}
-        <br />
-        No figures are shown, since they could be out of date. This page comes back by itself when the API does.
+        {isUnreachable(error) ? 'Check that Millrace is running.' : `${detail} ${fix ?? ''}`} No figures are shown,
+        since they could be out of date. This page comes back by itself when the API does.
       </EmptyState>
     </div>
   );

@@ -1,19 +1,23 @@
 import type { Token } from '@millrace/api-client';
-import { KeyRound, Plus } from 'lucide-react';
+import { KeyRound, Pencil, Plus, RefreshCw, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api } from '../api/client';
 import { useLive } from '../api/queries';
 import { useMe } from '../api/session';
 import { Badge } from '../ui/badge';
-import { Button } from '../ui/button';
+import { Button, IconButton } from '../ui/button';
 import { capitalized } from '../ui/format';
 import { Loaded } from '../ui/loaded';
 import { Card, EmptyState, Page } from '../ui/page';
 import { type Column, Table } from '../ui/table';
 import { ChangeRole, NewToken, ReplaceToken, RevokeToken, ROLE_POWERS, ShowToken } from './token-dialogs';
 
-const DIALOGS = { 'Change role': ChangeRole, Replace: ReplaceToken, Revoke: RevokeToken };
-type Deed = keyof typeof DIALOGS;
+const DEEDS = {
+  'Change role': { icon: Pencil, Dialog: ChangeRole },
+  Replace: { icon: RefreshCw, Dialog: ReplaceToken },
+  Revoke: { icon: Trash2, Dialog: RevokeToken },
+};
+type Deed = keyof typeof DEEDS;
 
 export function TokensPage(): ReactNode {
   const query = useLive(['tokens'], (options) => api.tokens.all(options), 10_000);
@@ -21,7 +25,7 @@ export function TokensPage(): ReactNode {
   const [asked, ask] = useState<{ deed: Deed; token: Token } | 'new'>();
   const [issued, setIssued] = useState<Token>();
   const dialog = { onClose: () => ask(undefined), onIssued: setIssued };
-  const Asked = typeof asked === 'object' && DIALOGS[asked.deed];
+  const Asked = typeof asked === 'object' && DEEDS[asked.deed].Dialog;
   // To replace one's own token would end the session before the new one could be copied.
   const deedsFor = ({ name }: Token): Deed[] =>
     name === me.name ? ['Change role', 'Revoke'] : ['Change role', 'Replace', 'Revoke'];
@@ -43,15 +47,13 @@ export function TokensPage(): ReactNode {
       cell: (token) => (
         <div className="row">
           {deedsFor(token).map((deed) => (
-            <Button
+            <IconButton
               key={deed}
               small
-              variant="quiet"
-              aria-label={`${deed}: ${token.name}`}
+              icon={DEEDS[deed].icon}
+              label={`${deed}: ${token.name}`}
               onClick={() => ask({ deed, token })}
-            >
-              {deed}
-            </Button>
+            />
           ))}
         </div>
       ),

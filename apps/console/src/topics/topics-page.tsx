@@ -40,7 +40,7 @@ const CONFIGURED: Column<Topic>[] = [
     cell: ({ size, partitions }) => (
       <>
         {size && `${size}, `}
-        {counted(partitions, 'partition')}
+        <span className="unbroken">{counted(partitions, 'partition')}</span>
       </>
     ),
   },
