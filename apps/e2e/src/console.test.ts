@@ -1,5 +1,6 @@
 import { describe } from '@jest/globals';
 import { administeringCases } from './console/administering';
+import { clusterCases } from './console/cluster';
 import { editingCases } from './console/editing';
 import { formCases } from './console/forms';
 import { guideCases } from './console/guide';
@@ -22,3 +23,5 @@ describe('the console, in a browser', () => {
 
   site.rig.testLogs();
 });
+
+if (FULL_SIZE) describe('the console of a cluster', () => clusterCases(new ConsoleRig({}, 'cluster')));

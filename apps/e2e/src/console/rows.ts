@@ -1,4 +1,5 @@
 import { expect } from '@jest/globals';
+import { waitForListener } from '@millrace/testing';
 import type { ConsoleRig } from '../support/console-rig';
 import { auditBothThemes, link } from './gestures';
 import { button } from './parts';
@@ -15,8 +16,8 @@ export function rowCases(site: ConsoleRig) {
     const draft = await scene.draft();
     await api.listeners.put(ODD_NAME, draft.config as any);
     scene.repair(() => api.listeners.delete(ODD_NAME));
+    await waitForListener(scene.api, ODD_NAME);
     await open('/');
-    await page.getByText('Running', { exact: true }).and(page.locator('.badge')).waitFor();
     await link(page, ODD_NAME).click();
     await page.getByRole('heading', { name: ODD_NAME }).waitFor();
     await link(page, 'Live tail').click();

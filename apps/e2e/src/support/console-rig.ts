@@ -1,7 +1,7 @@
 import { MillraceClient } from '@millrace/api-client';
 import { afterAll, beforeAll, expect } from '@jest/globals';
 import { launchBrowser, WatchedPage, type Browser, type Page, type PageOptions } from '@millrace/testing';
-import { Rig, START_TIMEOUT_MS, type RigOptions } from './rig';
+import { Rig, START_TIMEOUT_MS, type RigOptions, type Route } from './rig';
 import type { Scene } from './scene';
 
 export interface Visit {
@@ -15,13 +15,13 @@ export interface Visit {
   excuse(pattern: RegExp): void;
 }
 
-/** One standalone and one browser for all the cases of the enclosing `describe`. They take turns. */
+/** One product and one browser for all the cases of the enclosing `describe`. They take turns. */
 export class ConsoleRig {
   readonly rig: Rig;
   private browser?: Browser;
 
-  constructor(options: RigOptions = {}) {
-    this.rig = new Rig('direct', { ...options, exclusive: true });
+  constructor(options: RigOptions = {}, route: Route = 'direct') {
+    this.rig = new Rig(route, { ...options, exclusive: true });
     beforeAll(async () => void (this.browser = await launchBrowser()), START_TIMEOUT_MS);
     afterAll(() => this.browser?.close());
   }
