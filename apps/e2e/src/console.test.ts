@@ -16,10 +16,10 @@ describe('the console, in a browser', () => {
   guideCases(site);
   editingCases(site);
   formCases(site);
-  if (FULL_SIZE) otherSystemCases(site);
   operatingCases(site);
   rowCases(site);
   administeringCases(site);
+  if (FULL_SIZE) otherSystemCases(site);
 
   site.rig.testLogs();
 });

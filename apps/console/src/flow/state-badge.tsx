@@ -11,7 +11,7 @@ export function shareOf({ rows, estimatedRows }: Pick<CopyProgress, 'rows' | 'es
 export function conditionOf(listener: Listener): { tone: Tone; label: string } {
   const { state, flow, copy } = listener;
   if (hasFailed(listener)) return { tone: 'bad', label: state };
-  if (state === 'Disabled') return { tone: 'neutral', label: state };
+  if (state === 'Disabled') return { tone: 'neutral', label: listener.stopping ? 'Stopping' : state };
   if (flow.paused) return { tone: 'warn', label: 'Paused' };
   if (state === 'Starting') return { tone: 'info', label: state };
   if (copy?.state !== 'Running') return { tone: 'good', label: state };

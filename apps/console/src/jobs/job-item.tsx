@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
 import { useMay } from '../api/session';
+import { shareOf } from '../flow/state-badge';
 import { seen } from '../flow/watch';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
@@ -40,9 +41,9 @@ function Advance({ job, listener }: Props): ReactNode {
       <Bar share={done ? done / letters : null}>{`${formatCount(done)} of ${counted(letters, 'dead letter')}`}</Bar>
     );
   }
-  const { step, tables, tablesDone = 0, rows = 0 } = job.progress;
+  const { step, tables, tablesDone = 0, rows = 0, estimatedRows = null } = job.progress;
   const words = `${capitalized(step)}: ${counted(rows, 'row')}, ${formatCount(tablesDone)} of ${counted(tables, 'table')} done`;
-  return <Bar share={tablesDone ? tablesDone / tables : null}>{words}</Bar>;
+  return <Bar share={shareOf({ rows, estimatedRows }) ?? (tablesDone ? tablesDone / tables : null)}>{words}</Bar>;
 }
 
 function scopeOf({ request: { tables, keys, letters } }: Job): string {

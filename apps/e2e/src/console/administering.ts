@@ -25,7 +25,7 @@ export function administeringCases(site: ConsoleRig) {
       await look();
       await page.getByLabel('Token').fill(` ${token} `);
       await keyboard.press('Enter');
-      await page.getByText('Only the admin token exists').waitFor();
+      await button(page, 'New token').and(page.locator(':enabled')).waitFor();
       expect(await page.evaluate('JSON.stringify(localStorage)')).not.toContain(token);
 
       // By keyboard alone: the focus enters the dialog, and comes back to its button.
