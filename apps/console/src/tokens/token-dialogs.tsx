@@ -12,8 +12,8 @@ import { capitalized } from '../ui/format';
 
 export const ROLE_POWERS: Record<Role, string> = {
   viewer: 'Read state and config, and never the values of rows',
-  operator: 'Also see rows, and manage listeners, syncs and jobs',
-  admin: 'Also manage connections, topics and tokens',
+  operator: 'See rows, and manage listeners, syncs and jobs',
+  admin: 'Do everything, with connections, topics and tokens too',
 };
 
 const ROLES = Object.entries(ROLE_POWERS).map(([role, hint]) => ({
