@@ -1,5 +1,5 @@
 import { expect } from '@jest/globals';
-import { polledTest, type Kind } from './polled';
+import { POSTGRES, polledTest, type Kind } from './polled';
 
 const SHOP = `
   create table customers (id int primary key, name text, at int not null);
@@ -32,6 +32,26 @@ export function joins(kind: Kind) {
     await database.query(`update customers set name = 'Anna', at = 4 where id = 1`);
     for (const polled of feeds) expect(await polled.poll()).toEqual(['10 Anna', '11 Anna']);
   });
+
+  polledTest(
+    kind,
+    'keys that are equal only to the database all arrive, wherever a page ends',
+    async (database, open) => {
+      const [type, spell] =
+        kind === POSTGRES
+          ? ['numeric', (n) => `1.${'0'.repeat(n + 1)}`]
+          : ['varchar(40) character set latin1', (n) => (n % 2 ? 'ü' : 'Ü') + ' '.repeat(n >> 1)];
+      const keys = Array.from({ length: 40 }, (_, n) => spell(n));
+      await database.query(`
+      create table t (id ${type} not null, v text, at int not null);
+      insert into t values ${keys.map((key) => `('${key}', 'old', 1), ('${key}', 'new', 2)`)}`);
+      const polled = await open({ batchSize: 3 }, { key: ['id'] });
+      await polled.batch();
+      await (await polled.restart()).poll();
+      expect(polled.arrived.sort()).toEqual(keys.flatMap((key) => [`${key} old`, `${key} new`]).sort());
+      expect((await polled.copy()).sort()).toEqual(keys.map((key) => [key, 'new']).sort());
+    },
+  );
 
   polledTest(kind, 'a key that different rows share is refused, even at the edge of a page', async (database, open) => {
     await database.query(`${SHOP} insert into customers values (0, 'Al', 1); insert into orders values (9, 0, 1)`);

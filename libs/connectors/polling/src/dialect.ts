@@ -14,6 +14,8 @@ export interface ResultColumn extends Column {
   readonly selected: string;
   /** SQL that sorts it, and compares it with a `literal` in that same order. Left out if there is none. */
   readonly sorted?: string;
+  /** SQL that sorts it byte by byte, and compares so with a `literal`. Left out if equal values are always spelt alike. */
+  readonly spelt?: string;
   /** SQL for one of its values. */
   literal(text: string): string;
 }

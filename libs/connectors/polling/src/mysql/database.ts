@@ -23,6 +23,7 @@ function resultColumnOf(field: FieldPacket): MysqlColumn {
     nullable: ((field.flags as number) & NOT_NULL) === 0,
     selected: select(quoteName(name)),
     sorted: sort?.(quoteName(name)),
+    spelt: type === 'text' ? `cast(convert(${quoteName(name)} using utf8mb4) as binary)` : undefined,
   };
 }
 

@@ -12,6 +12,8 @@ interface Facts {
   readonly cachingSequence: string | null;
 }
 
+const ONE_SPELLING = /^(smallint|integer|bigint|uuid|date|timestamp.*)$/;
+
 // A type that is not built in travels as text, which any destination can hold.
 const FACTS = `
   select case when t.typnamespace = 'pg_catalog'::regnamespace then format_type(t.oid, f.modifier)
@@ -43,6 +45,7 @@ export async function resultColumnsOf(session: Session, fields: Fields): Promise
       }),
       selected: quoteName(name),
       sorted: sorts ? quoteName(name) : undefined,
+      spelt: ONE_SPELLING.test(type) ? undefined : `concat(${quoteName(name)}) collate "C"`,
       // No value has a NUL, and one would end the statement.
       literal: (text) => (text.includes('\0') ? 'null' : quoteText(text)),
     };

@@ -14,7 +14,10 @@ const ONE_ROW = { maxRows: 1, maxBytes: 1024 };
 /** The queries of one topic. Each row that they give has the cursor as a last, extra column. */
 export class PolledTable {
   private readonly keyColumns: readonly ResultColumn[];
+  /** With a term for each spelling, unless the key is proven: `a` and `A` would tie, and a page could end between them. */
   private readonly keyOrder: readonly string[];
+  /** For each term of that order, which of the key's columns it reads. */
+  private readonly keyParts: readonly number[];
   private readonly cursor: string;
   private turn: Promise<unknown> = Promise.resolve();
 
@@ -24,7 +27,11 @@ export class PolledTable {
     readonly survey: Survey,
   ) {
     this.keyColumns = survey.key.columns.map((at) => survey.columns[at]);
-    this.keyOrder = this.keyColumns.map(({ sorted }) => sorted as string);
+    const terms = this.keyColumns.map(({ sorted }, part) => ({ sql: sorted as string, part }));
+    if (!survey.key.isProven)
+      terms.push(...this.keyColumns.flatMap(({ spelt }, part) => (spelt ? { sql: spelt, part } : [])));
+    this.keyOrder = terms.map(({ sql }) => sql);
+    this.keyParts = terms.map(({ part }) => part);
     this.cursor = survey.cursor.sorted as string;
   }
 
@@ -89,8 +96,9 @@ export class PolledTable {
 
   /** Not by `(a, b) in (...)`, in which MariaDB compares text of two character sets without converting it. */
   keysAmong(keys: readonly Key[]): string {
-    const [literals, { keyOrder }] = [keys.map((key) => this.literalsOf(key)), this];
-    if (keyOrder.length === 1) return `${keyOrder[0]} in (${literals.join()})`;
+    const { keyOrder, keyColumns } = this;
+    const literals = keys.map((key) => this.literalsOf(key).slice(0, keyColumns.length));
+    if (keyColumns.length === 1) return `${keyOrder[0]} in (${literals.join()})`;
     return `(${literals.map((key) => key.map((literal, at) => `${keyOrder[at]} = ${literal}`).join(' and ')).join(' or ')})`;
   }
 
@@ -111,7 +119,7 @@ export class PolledTable {
   }
 
   private literalsOf(key: Key): string[] {
-    return this.keyColumns.map((column, at) => column.literal(key[at]));
+    return this.keyParts.map((part) => this.keyColumns[part].literal(key[part]));
   }
 
   private following(place: Place | null): string {
