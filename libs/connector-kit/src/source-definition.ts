@@ -46,6 +46,8 @@ export interface UndecodableEvent {
   readonly raw: Buffer;
   /** If it can be told. A replay then reads that row anew, and a sweep spares it. */
   readonly key?: Key;
+  /** As a `RowEvent`'s. A replay tells by it whether this event is the newer. */
+  readonly atMs?: number;
 }
 
 /** The table was replaced without an event for each row, so a mirror has to be copied again. */
@@ -62,6 +64,11 @@ export interface FeedBatch<Cursor> {
   readonly events: readonly FeedEvent[];
   /** Reading from here gives just what follows these events. A destination may store it. */
   readonly cursor: Cursor;
+  /**
+   * What all the events of one row share, even those that cannot be decoded, such as a message's key. Left out, an
+   * undecodable event without a `key` may be of any row, and no older one is replayed.
+   */
+  readonly subjectOf?: (event: FeedEvent) => string;
 }
 
 export interface FeedTable {

@@ -100,11 +100,14 @@ export function sourceCases(rig: Rig) {
       const rows = [
         [1, 'too long'],
         [2, 'too long'],
-        [2, 'new'],
         [2 ** 40, 'big'],
+        [4, 'too long'],
+        [2, 'new'],
+        [4, 'new', 'no number'],
         [3, 'ok'],
       ];
-      await topic.send({ value: '{oops' }, ...rows.map(([id, v]) => ({ value: JSON.stringify({ id, v }) })));
+      const messages = rows.map(([id, v, n]) => ({ key: String(id), value: JSON.stringify({ id, v, n }) }));
+      await topic.send({ value: '{oops' }, ...messages.slice(0, 4));
       const columnsWith = (type: string) => [{ name: 'id', type }, { name: 'v' }];
       const listener = await scene.listen('t', {
         into: 't',
@@ -114,18 +117,21 @@ export function sourceCases(rig: Rig) {
           topic: { topicName: topic.name, columns: columnsWith('integer'), key: ['id'] },
         },
       });
+      // Only now, or the newer rows could take the others' place before those are written.
+      await listener.shows({ deadLetters: 5 });
+      await topic.send(...messages.slice(4));
       await listener.delivers('id = 3');
-      await listener.shows({ deadLetters: 4 });
 
       await scene.target.query('alter table t alter v type text');
-      await listener.patch({ topic: { columns: columnsWith('bigint') } });
-      expect(await runJob(listener, 'dead-letters/replay')).toMatchObject({ replayed: 2, failedAgain: 2 });
+      await listener.patch({ topic: { columns: [...columnsWith('bigint'), { name: 'n', type: 'integer' }] } });
+      expect(await runJob(listener, 'dead-letters/replay')).toMatchObject({ replayed: 2, failedAgain: 3 });
       expect(await scene.target.query(`select string_agg(v, ', ' order by id) as values from t`)).toEqual([
-        { values: 'too long, new, ok, big' },
+        { values: 'too long, new, ok, new, big' },
       ]);
       expect(await listener.deadLetters()).toMatchObject([
         { code: 'UNDECODABLE', row: { raw: '{oops' } },
         { code: 'NOT_REPLAYED', reason: expect.stringContaining('newer event'), row: { id: '2', v: 'too long' } },
+        { code: 'NOT_REPLAYED', reason: expect.stringMatching(/0:6.* cannot be decoded/), row: { id: '4' } },
       ]);
       for (const action of ['verify', 'backfill']) {
         const { body } = await scene.api.request('POST', `${listener.path}/${action}`);

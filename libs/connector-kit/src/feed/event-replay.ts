@@ -69,8 +69,14 @@ export class EventReplay {
     await this.steps.return(this.findings);
   }
 
-  private faultOf({ event, isOvertaken }: Finding, { table }: Draft): MillraceError | undefined {
+  private faultOf({ event, isOvertaken, doubtedFor }: Finding, { table }: Draft): MillraceError | undefined {
     if (isOvertaken) return OVERTAKEN;
+    if (doubtedFor !== undefined) {
+      return refusal(
+        `The newer event ${doubtedFor} cannot be decoded, and may have changed its row.`,
+        'Mend the topic so that it reads both. If that event is a dead letter too, replay them together. Or send the row again at the source.',
+      );
+    }
     if (event.op === 'truncate' || event.op === 'replaced') return refusal('Its event concerns the whole table.');
     // The destination would follow an older shape, as if the source had gone back to it.
     const isOutdated = event.op !== 'undecodable' && event.shape && columnsOf(event.shape) !== columnsOf(table);

@@ -1,7 +1,7 @@
 import type { Json } from '@millrace/contracts';
 import { keyOf } from '@millrace/values';
-import type { FeedEvent, FeedRow, RowEvent } from '../source-definition';
-import { RowEncoder } from './feed-rows';
+import type { FeedBatch, FeedEvent, FeedRow, RowEvent } from '../source-definition';
+import { RowEncoder, rowOfKey } from './feed-rows';
 import type { FeedSession } from './feed-session';
 import { FeedStream } from './feed-stream';
 
@@ -12,8 +12,13 @@ export interface Finding {
   readonly event: FeedEvent;
   /** The keys of the rows that it changes. */
   readonly keys: readonly string[];
+  readonly subject: string;
   isOvertaken: boolean;
+  /** The id of a newer event that cannot be decoded now, and may have changed its row when it could. */
+  doubtedFor?: string;
 }
+
+type Events = Pick<FeedBatch<Json>, 'events' | 'subjectOf'>;
 
 export interface SearchOptions {
   readonly ids: ReadonlySet<string>;
@@ -26,7 +31,17 @@ export interface SearchOptions {
 }
 
 const isOfRows = (event: FeedEvent): event is RowEvent => event.op !== 'undecodable' && event.op !== 'replaced';
-const timeOf = (event: FeedEvent): number => (isOfRows(event) ? (event.atMs ?? NaN) : NaN);
+const timeOf = (event: FeedEvent): number => (event.op === 'replaced' ? NaN : (event.atMs ?? NaN));
+
+function indexed(
+  findings: readonly Finding[],
+  namesOf: (finding: Finding) => readonly string[],
+): Map<string, Finding[]> {
+  const index = new Map<string, Finding[]>();
+  for (const finding of findings)
+    for (const name of namesOf(finding)) index.set(name, [...(index.get(name) ?? []), finding]);
+  return index;
+}
 
 /** A row may be a small part of a large buffer, which it would keep alive. */
 function detached(event: FeedEvent): FeedEvent {
@@ -45,9 +60,11 @@ export class LogSearch {
   async *steps(): AsyncGenerator<void, ReadonlyMap<string, Finding>> {
     const { found } = this;
     const { ids, guarded } = this.options;
-    for await (const [events, session] of this.pass()) {
-      for (const event of events.filter(({ id }) => ids.has(id)))
-        found.set(event.id, { event: detached(event), keys: this.keysOf(event, session), isOvertaken: false });
+    for await (const [{ events, subjectOf }, session] of this.pass()) {
+      for (const event of events.filter(({ id }) => ids.has(id))) {
+        const [keys, subject] = [this.keysOf(event, session), subjectOf?.(event) ?? ''];
+        found.set(event.id, { event: detached(event), keys, subject, isOvertaken: false });
+      }
       if (found.size === ids.size) break;
       yield;
     }
@@ -58,16 +75,24 @@ export class LogSearch {
   /** From the start again, since another partition's newer event may be read before the one that it overtook. */
   private async *findNewer(findings: readonly Finding[]): AsyncGenerator<void> {
     if (findings.length === 0) return;
-    const byKey = new Map<string, Finding[]>();
-    for (const finding of findings)
-      for (const key of finding.keys) byKey.set(key, [...(byKey.get(key) ?? []), finding]);
+    const [byKey, bySubject] = [indexed(findings, ({ keys }) => keys), indexed(findings, ({ subject }) => [subject])];
     const passed = new Set<Finding>();
-    for await (const [events, session, isLast] of this.pass()) {
+    const isNewer = (event: FeedEvent, finding: Finding): boolean =>
+      passed.has(finding) || timeOf(event) > timeOf(finding.event);
+    for await (const [{ events, subjectOf }, session, isLast] of this.pass()) {
       for (const event of events) {
+        // One that is a dead letter itself has changed no row.
+        if (event.op === 'undecodable' && !this.options.ids.has(event.id)) {
+          const { shape } = session;
+          const suspects = event.key
+            ? byKey.get(keyOf(rowOfKey(shape, event.key), shape.key))
+            : bySubject.get(subjectOf?.(event) ?? '');
+          for (const finding of suspects ?? []) if (isNewer(event, finding)) finding.doubtedFor ??= event.id;
+        }
         const isOfAll = event.op === 'truncate' || event.op === 'replaced';
         for (const finding of isOfAll ? findings : this.keysOf(event, session).flatMap((key) => byKey.get(key) ?? [])) {
           if (event.id === finding.event.id) passed.add(finding);
-          else finding.isOvertaken ||= passed.has(finding) || timeOf(event) > timeOf(finding.event);
+          else finding.isOvertaken ||= isNewer(event, finding);
         }
       }
       if (!isLast) yield;
@@ -77,7 +102,7 @@ export class LogSearch {
   }
 
   /** From the oldest event that is retained to the last that the listener has sent. */
-  private async *pass(): AsyncGenerator<[events: readonly FeedEvent[], session: FeedSession, isLast: boolean]> {
+  private async *pass(): AsyncGenerator<[batch: Events, session: FeedSession, isLast: boolean]> {
     const session = await this.options.open();
     let stream: FeedStream | undefined;
     try {
@@ -85,7 +110,7 @@ export class LogSearch {
       for (let isLast = false; !isLast;) {
         const batch = await stream.take(STEP_MS);
         isLast = !!batch && session.feed.reaches?.(batch.cursor, this.options.sentUpTo()) === true;
-        yield [batch?.events ?? [], session, isLast];
+        yield [batch ?? { events: [] }, session, isLast];
       }
     } finally {
       stream?.stop();

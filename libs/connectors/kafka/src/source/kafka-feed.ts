@@ -6,7 +6,7 @@ import { kafkaSettingsOf } from '../connection/settings';
 import { AvroDecoder } from './avro-decoder';
 import { ColumnDecoder } from './column-decoder';
 import { DebeziumDecoder } from './debezium-decoder';
-import type { Decoder } from './decoder';
+import { timeOf, type Decoder } from './decoder';
 import { joinKeyChange, requireWholeInsert, unfinishedKeyChange, type Decoded } from './key-changes';
 import { MessageParts, isUnreadable, keyBytesOf, valueBytesOf } from './message-parts';
 import type { KafkaTopic } from './topic';
@@ -23,6 +23,9 @@ export type KafkaCursor = {
 const SAMPLED_RECORDS = 50;
 const SAMPLED_PARTITIONS = 8;
 const ID_LENGTH = 8;
+
+const idOf = ({ partition, offset }: LogRecord, topicId: string | null): string =>
+  `${partition}:${offset}${topicId ? `@${topicId.slice(0, ID_LENGTH)}` : ''}`;
 
 /** All the partitions of one topic. */
 export class KafkaFeed implements Feed<KafkaCursor> {
@@ -72,7 +75,11 @@ export class KafkaFeed implements Feed<KafkaCursor> {
       held = records.slice(records.length - waiting);
       const events = await this.eventsOf(waiting > 0 ? records.slice(0, -waiting) : records, id);
       const memory = decoder.learnsColumns && { format, memory: decoder.memory };
-      yield { events, cursor: { id, offsets: waiting > 0 ? [held[0].offset] : offsets, ...memory } };
+      yield {
+        events,
+        cursor: { id, offsets: waiting > 0 ? [held[0].offset] : offsets, ...memory },
+        subjectOf: this.subjectsOf(records, id),
+      };
     }
   }
 
@@ -100,13 +107,21 @@ export class KafkaFeed implements Feed<KafkaCursor> {
     return { ...lost, id: survey.id, offsets };
   }
 
+  /** Only a replay asks. */
+  private subjectsOf(records: readonly LogRecord[], topicId: string | null): (event: FeedEvent) => string {
+    let byId: Map<string, LogRecord> | undefined;
+    return ({ id }) => {
+      byId ??= new Map(records.map((record) => [idOf(record, topicId), record]));
+      return this.parts.subjectOf(byId.get(id) as LogRecord);
+    };
+  }
+
   private async eventsOf(records: readonly LogRecord[], topicId: string | null): Promise<FeedEvent[]> {
     await this.parts.prepare(records);
-    const suffix = topicId ? `@${topicId.slice(0, ID_LENGTH)}` : '';
     const events: FeedEvent[] = [];
     let previous: Decoded | undefined;
     for (const record of records) {
-      const id = `${record.partition}:${record.offset}${suffix}`;
+      const id = idOf(record, topicId);
       try {
         if (record.fault) throw unreadable(record.fault);
         const event = this.decoder.decode(record, id);
@@ -120,7 +135,7 @@ export class KafkaFeed implements Feed<KafkaCursor> {
         if (!isUnreadable(error)) throw error;
         const raw = valueBytesOf(record) ?? keyBytesOf(record) ?? Buffer.alloc(0);
         const reason = `Offset ${record.offset} of partition ${record.partition}: ${error.message}`;
-        events.push({ op: 'undecodable', id, reason, raw });
+        events.push({ op: 'undecodable', id, reason, raw, atMs: timeOf(record.timestampMs) });
         previous = undefined;
       }
     }

@@ -94,6 +94,11 @@ export class MessageParts {
     return decoded ? scalarOf(decoded.json) : bytes && textOfBytes(bytes);
   }
 
+  /** Its key, decoded where it can be, since one key has other bytes under each version of its schema. */
+  subjectOf(record: LogRecord): string {
+    return orUndefined(() => this.keyText(record)) ?? keyBytesOf(record)?.toString('hex') ?? '';
+  }
+
   async close(): Promise<void> {
     await this.registry?.close();
   }
