@@ -163,6 +163,20 @@ describe('Avro', () => {
     expect(restarted.types.n).toBe('bigint');
   });
 
+  test('sets aside a message whose key has a schema that the registry lacks, unless keys are not Avro', async () => {
+    const { topic, encode, open } = await setUp();
+    const value = encode(record([{ name: 'n', type: 'int' }]), { n: 1 });
+    const key = encodeAvro(999, { type: 'string' }, 'k');
+    await topic.send({ key, value }, { key, value: null }, { key: Buffer.of(0, 0, 0, 0, 0, 0, 0, 7), value });
+    const [lacking, small] = [undecodable(/no schema 999.*keyFormat/), upsert({ key: '\\x0000000000000007', n: '1' })];
+    expect(await (await open()).drain()).toEqual([lacking, lacking, small]);
+    expect(await (await open({ keyFormat: 'text' })).drain()).toMatchObject([
+      upsert({ key: '\\x00000003e7026b' }),
+      { op: 'delete' },
+      small,
+    ]);
+  });
+
   test('follows references, sets aside what is not its schema, and waits for a registry that is down', async () => {
     const { topic, registry, encode, open } = await setUp();
     const part = record([{ name: 'n', type: 'int' }], 'Part');

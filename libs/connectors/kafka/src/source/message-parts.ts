@@ -40,6 +40,8 @@ function orUndefined<Result>(read: () => Result): Result | undefined {
 export class MessageParts {
   private readonly registry: SchemaRegistry | undefined;
   private readonly schemas = new Map<number, AvroSchema | MillraceError>();
+  /** Of those, the ids that the registry lacks, which it may yet get. */
+  private readonly lacking = new Set<number>();
 
   constructor(
     private readonly topic: KafkaTopic,
@@ -58,6 +60,7 @@ export class MessageParts {
     for (const [id, schema] of this.schemas) {
       if (!(schema instanceof AvroSchema) || this.schemas.size > MAX_SCHEMAS) this.schemas.delete(id);
     }
+    this.lacking.clear();
     const mayHaveAvroKeys = (this.topic.keyFormat ?? 'avro') === 'avro';
     for (const { bytes, keyStart, keyEnd, valueStart, valueEnd } of records) {
       const keyId = mayHaveAvroKeys && keyStart >= 0 ? schemaIdOf(bytes, keyStart, keyEnd) : undefined;
@@ -107,14 +110,26 @@ export class MessageParts {
     const { keyFormat } = this.topic;
     if (keyFormat === 'avro') return this.avro(bytes);
     if (keyFormat !== 'integer')
-      return !keyFormat && this.registry && bytes[0] === 0 ? orUndefined(() => this.avro(bytes)) : undefined;
+      return !keyFormat && this.registry && bytes[0] === 0 ? this.keyIfAvro(bytes) : undefined;
     if (bytes.length !== 4 && bytes.length !== 8) throw unreadable('Its key is not an integer of 4 or 8 bytes.');
     return { json: Buffer.from(String(bytes.length === 4 ? bytes.readInt32BE() : bytes.readBigInt64BE())) };
   }
 
+  /** In hex, a key whose schema is lacking would name another row than it does once the registry has that. */
+  private keyIfAvro(bytes: Buffer): Document | undefined {
+    const id = schemaIdOf(bytes);
+    if (!id || !this.lacking.has(id)) return orUndefined(() => this.avro(bytes));
+    throw unreadable(
+      `Its key starts as Avro does, and the registry has no schema ${id}. Restore that schema or, if the keys are not Avro, set topic.keyFormat to text or integer.`,
+    );
+  }
+
   private async fetch(registry: SchemaRegistry, id: number): Promise<AvroSchema | MillraceError> {
     const found = await registry.schemaById(id);
-    if (!found) return unreadable(`The registry has no schema ${id}.`);
+    if (!found) {
+      this.lacking.add(id);
+      return unreadable(`The registry has no schema ${id}.`);
+    }
     if (found.type !== 'AVRO') return unreadable(`Its schema, ${id}, is ${found.type} and not Avro.`);
     try {
       return new AvroSchema(found);
