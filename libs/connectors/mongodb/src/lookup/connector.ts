@@ -80,9 +80,9 @@ function cursorOf(collection: Collection, asked: LookupQuery, { limit, timeoutMs
   return collection.find(query, { ...options, projection, sort, limit });
 }
 
-async function requireExisting({ db, collectionName: name, namespace }: Collection): Promise<true> {
+async function requireExisting({ db, collectionName: name, namespace }: Collection): Promise<void> {
   const found = await db.listCollections({ name }, { nameOnly: true, authorizedCollections: true }).toArray();
-  if (found.length > 0) return true;
+  if (found.length > 0) return;
   throw new MillraceError(
     'LOOKUP_UNAVAILABLE',
     `The collection ${namespace} does not exist, or the user may not read it.`,
@@ -97,11 +97,11 @@ function open({ connection, lookup: given, signal }: LookupContext): Lookup {
   const columns = columnsOf(lookup);
   const client = new Client(connection as unknown as MongoAttributes, signal);
   const collection = client.mongo.db(lookup.database).collection(lookup.collection);
-  let exists = false;
   const find = async (asked: LookupQuery): Promise<LookupRecord[]> => {
-    // MongoDB answers a misspelt collection with no documents.
-    exists ||= await requireExisting(collection);
-    return recordsOf(cursorOf(collection, asked, lookup), columns);
+    const records = await recordsOf(cursorOf(collection, asked, lookup), columns);
+    // MongoDB takes a misspelt or dropped collection for an empty one, of which a stage such as $facet still makes a document.
+    if (records.length === 0 || 'pipeline' in asked) await requireExisting(collection);
+    return records;
   };
   return {
     concurrency: client.mongo.options.maxPoolSize || DEFAULT_CONCURRENCY,

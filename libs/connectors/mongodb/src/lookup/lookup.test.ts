@@ -117,6 +117,24 @@ test('a collection that does not exist holds the sync, and is not taken for an e
 });
 
 test.each([
+  ['find', { query: {} }],
+  ['aggregate', { pipeline: [{ $facet: { all: [{ $count: 'n' }] } }] }],
+])('a collection that is dropped between one %s and the next holds the sync', async (name, config) => {
+  const collection = await database.create(name);
+  await collection.insertOne({ _id: 1 });
+  const [lookup, { signal }] = [lookupOf({ ...config, collection: name }), new AbortController()];
+  const opened = await mongodbLookup.open({ connection: { url: database.url }, connectionId: 'c', lookup, signal });
+  const ask = () => opened.prepare({ columns: [] })({ op: 'insert', before: null, after: rowOf([]) } as Change);
+  try {
+    expect(await ask()).toHaveLength(1);
+    await collection.drop();
+    await expect(ask()).rejects.toMatchObject({ code: 'LOOKUP_UNAVAILABLE' });
+  } finally {
+    await opened.close();
+  }
+});
+
+test.each([
   [{ projection: '{ v: { $getField: @P } }', query: {} }, "field's name"],
   [{ query: '{ name: @Q }' }, 'no such parameter'],
   [{ query: '{ name: { $regex: @P } }' }, 'regular expression'],
