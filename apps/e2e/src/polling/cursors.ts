@@ -1,4 +1,5 @@
 import { expect } from '@jest/globals';
+import { readValue } from '@millrace/values';
 import { POSTGRES, polledTest, stampedTable, type Kind } from './polled';
 
 const LONG_AGO = '2024-01-02 03:04:05.123456';
@@ -119,8 +120,22 @@ export function cursors(kind: Kind) {
       ['a', '10'],
       ['a', '3'],
     ];
-    expect(await polled.feed.rows.find(keys)).toHaveLength(2);
+    expect((await polled.feed.rows.find(keys)).rows).toHaveLength(2);
   });
+
+  polledTest(
+    kind,
+    'finds large rows a few at a time, and answers for just the keys that it counts',
+    async (database, open) => {
+      await database.query(`${stampedTable(kind)} insert into t (id) select n from ${kind.numbers(20)}`);
+      const { rows } = (await open({ columns: ['id', `repeat('x', 1000000) as v`] })).feed;
+      const keys = Array.from({ length: 20 }, (_, n) => [String(20 - n)]);
+      const found = await rows.find(keys);
+      expect(found.count).toBeLessThan(17);
+      expect(found.rows.map((row) => [readValue(row, 0)]).reverse()).toEqual(keys.slice(0, found.count));
+      expect(found.count).toBeGreaterThan(1);
+    },
+  );
 
   polledTest(kind, 'a new column is noticed before the next row is read', async (database, open) => {
     await database.query(stampedTable(kind));

@@ -83,7 +83,7 @@ export function mysqlValues() {
         insert into t values ${values.flatMap((value) => [1, 2].map((v) => `(${value}, ${v}, 1)`))}`);
       const polled = await open({ batchSize: 2 });
       const rows = await polled.copy();
-      expect([type, rows.length, (await polled.feed.rows.find(rows)).length]).toEqual([type, 6, 6]);
+      expect([type, rows.length, (await polled.feed.rows.find(rows)).rows.length]).toEqual([type, 6, 6]);
     }
   });
 }
