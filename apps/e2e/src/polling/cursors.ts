@@ -23,12 +23,39 @@ export function cursors(kind: Kind) {
     expect(await polled.poll()).toEqual([]);
     await database.query(`insert into t values (1, 'lower key', '${LONG_AGO}')`);
     expect(await polled.poll()).toEqual(['1 lower key']);
-    for (const value of ['b', 'a']) {
+    for (const value of ['b', 'a', 'b', 'a']) {
       await database.query(`update t set v = '${value}' where id = 5`);
+      const before = polled.cursor;
       expect(await polled.batch()).toEqual([`5 ${value}`]);
+      polled.cursor = before;
+      await (await polled.restart()).batch();
+      expect(polled.ids.pop()).toBe(polled.ids.at(-1));
       await polled.restart();
     }
+    expect(new Set(polled.ids).size).toBe(5);
   });
+
+  polledTest(kind, 'a stored cursor that has only the ids of its rows repeats none', async (database, open) => {
+    await database.query(`${stampedTable(kind)} insert into t values (1, 'a', '${LONG_AGO}')`);
+    const polled = await open({});
+    await polled.poll();
+    polled.cursor = { ...polled.cursor, sent: [...polled.ids] };
+    expect(await (await polled.restart()).poll()).toEqual([]);
+  });
+
+  if (kind === POSTGRES) {
+    polledTest(kind, 'a write and its undoing arrive while further rows are held back', async (database, open) => {
+      await database.query(`${stampedTable(kind)}
+        insert into t (v, at) select 'a', now() + interval '1 year' from ${kind.numbers(16_000)}`);
+      const polled = await open({});
+      await polled.pollUntil('the warning', () => polled.warnings.waiting);
+      expect(polled.warnings.waiting).toMatch(/^Further rows wait/);
+      for (const value of ['b', 'a']) {
+        await database.query(`update t set v = '${value}' where id = 1`);
+        expect((await polled.poll()).filter((row) => row.startsWith('1 '))).toEqual([`1 ${value}`]);
+      }
+    });
+  }
 
   polledTest(
     kind,

@@ -44,6 +44,7 @@ export const KINDS: Kind[] = [POSTGRES, MYSQL];
 export class Polled {
   /** Each as its values, with spaces between. */
   readonly arrived: string[] = [];
+  readonly ids: string[] = [];
   readonly warnings: Record<string, string | null> = {};
   cursor: any = { place: null, sent: [], polledAtMs: 0 };
   feed: any;
@@ -80,6 +81,7 @@ export class Polled {
     const { events, cursor } = (await this.batches.next()).value;
     const rows = events.map(({ after }) => readValues(after).map(String).join(' '));
     this.arrived.push(...rows);
+    this.ids.push(...events.map(({ id }) => id));
     this.cursor = cursor;
     return rows;
   }

@@ -1,17 +1,16 @@
-import { hash } from 'node:crypto';
 import type { FeedBatch, RowEvent } from '@millrace/connector-kit';
 import { MillraceError, type Row } from '@millrace/contracts';
 import { firstColumns, type RowsRead } from '@millrace/postgres-client';
-import { cellAt } from '@millrace/values';
 import { Horizon } from './horizon';
 import { PageSize } from './page-size';
 import type { Place, PolledTable } from './polled-table';
+import { SentRows } from './sent-rows';
 
 export type PollCursor = {
   readonly databaseId: string;
   /** Every row before it has been sent, and none can appear there any more. Null: the very start. */
   readonly place: Place | null;
-  /** The ids of the rows beyond it that have been sent too. */
+  /** The rows beyond it that have been sent too, as `SentRows` writes them. */
   readonly sent: readonly string[];
   /** Set while no row is as high as `place`: the highest value that there was. */
   readonly remaining?: string | null;
@@ -26,7 +25,6 @@ const MAX_AHEAD_ROWS = 10_000;
 const MAX_AHEAD_BYTES = 64 * 1024 * 1024;
 /** So many rows that share the highest value, or have none, are still watched. */
 const MAX_WATCHED_ROWS = 1000;
-const ID_LENGTH = 12;
 
 /**
  * Each poll first moves the place up to the horizon. Then it reads what lies beyond, and sends the rows that it has not
@@ -37,7 +35,7 @@ export class Poller {
   /** Whether the latest poll left rows unread. */
   isHeldBack = false;
   private readonly size: PageSize;
-  private sent: Set<string>;
+  private readonly sent: SentRows;
 
   constructor(
     private readonly table: PolledTable,
@@ -47,7 +45,7 @@ export class Poller {
   ) {
     this.horizon = new Horizon(table);
     this.size = new PageSize(batchSize);
-    this.sent = new Set(cursor.sent);
+    this.sent = new SentRows(table, cursor.sent);
   }
 
   /** Gives only batches that have events. */
@@ -71,14 +69,13 @@ export class Poller {
 
   async *readAhead(): AsyncGenerator<FeedBatch<PollCursor>> {
     const present = new Set<string>();
-    const take = (rows: readonly Row[]): RowEvent[] => {
-      const events = rows.map((row) => this.eventOf(row));
-      const fresh = events.filter(({ id }) => !this.sent.has(id));
-      for (const { id } of events) present.add(id);
-      for (const { id } of fresh) this.sent.add(id);
-      // A few new rows must not keep their whole page in memory.
-      return fresh.map((event) => ({ ...event, after: Buffer.from(event.after as Row) }));
-    };
+    const take = (rows: readonly Row[]): RowEvent[] =>
+      rows.flatMap((row) => {
+        const { entry, id } = this.sent.note(row);
+        present.add(entry);
+        // A few new rows must not keep their whole page in memory.
+        return id ? this.eventOf(Buffer.from(row), id) : [];
+      });
     let bytes = 0;
     let lastPage: readonly Row[] = [];
     for await (const page of this.pagesAfter(this.cursor.place)) {
@@ -90,9 +87,8 @@ export class Poller {
     }
     const events = take([...lastPage, ...(await this.rowsWithoutCursor())]);
     // A row that was sent may lie beyond what was read this time.
-    this.sent = this.isHeldBack ? new Set([...this.sent].slice(-2 * MAX_AHEAD_ROWS)) : present;
-    this.cursor = { ...this.cursor, sent: [...this.sent] };
-    // Only now, so that their cursor has forgotten the versions which they replace: a row may go back to one.
+    this.sent.keep(this.isHeldBack ? this.sent.entries.slice(-2 * MAX_AHEAD_ROWS) : present);
+    this.cursor = { ...this.cursor, sent: this.sent.entries };
     yield* this.batchOf(events);
   }
 
@@ -101,8 +97,12 @@ export class Poller {
     const bound = this.table.compared(isCrowded ? '<=' : '<', value);
     for await (const { rows, end } of this.pagesAfter(this.cursor.place, bound)) {
       this.cursor = { ...this.cursor, place: end };
-      const events = rows.map((row) => this.eventOf(row));
-      yield* this.batchOf(this.sent.size === 0 ? events : events.filter(({ id }) => !this.sent.delete(id)));
+      const events: RowEvent[] = [];
+      for (const row of rows) {
+        const id = this.sent.pass(row);
+        if (id) events.push(this.eventOf(row, id));
+      }
+      yield* this.batchOf(events);
     }
     if (value !== this.cursor.place?.value) this.cursor = { ...this.cursor, place: { value } };
   }
@@ -155,18 +155,11 @@ export class Poller {
 
   private batchOf(events: RowEvent[]): FeedBatch<PollCursor>[] {
     if (events.length === 0) return [];
-    this.cursor = { ...this.cursor, sent: [...this.sent] };
+    this.cursor = { ...this.cursor, sent: this.sent.entries };
     return [{ events, cursor: this.cursor }];
   }
 
-  /** A row may be written twice under one cursor value. Where that is its key, it is new only once. */
-  private eventOf(row: Row): RowEvent {
-    const width = this.table.survey.columns.length;
-    const known = this.table.cursorIsKey ? row.subarray(cellAt(row, width)) : row;
-    return {
-      op: 'upsert',
-      id: hash('sha256', known, 'base64url').slice(0, ID_LENGTH),
-      after: firstColumns(row, width),
-    };
+  private eventOf(row: Row, id: string): RowEvent {
+    return { op: 'upsert', id, after: firstColumns(row, this.table.survey.columns.length) };
   }
 }
