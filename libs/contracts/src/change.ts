@@ -91,7 +91,8 @@ export type RowOp = 'insert' | 'update' | 'delete' | 'truncate' | 'copy';
  * Signals travel in order with the rows. A `marker` carries its text in `after`. A copy ends unproven when the source
  * may no longer be the same database, so that rows which the copy did not see may be the only ones left. A `sweep`
  * has in `before` the key of a row that the source was asked for and lacks. A `seen` has there the key of a row that
- * was set aside, which the source still has, so that no copy's sweep takes it. A `shape` brings a table's shape, and no row.
+ * was set aside, which the source still has, so that no copy's sweep takes it. Under `enrich`, a `seen` with a
+ * second key in `after` says that a row has moved there by a change that the filter left out. A `shape` brings a table's shape, and no row.
  */
 export type SignalOp = 'marker' | 'copy-start' | 'copy-end' | 'copy-end-unproven' | 'sweep' | 'seen' | 'shape';
 

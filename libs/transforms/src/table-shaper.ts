@@ -80,8 +80,8 @@ export class TableShaper {
     this.carriedProjection = new Projection(masked, carried, { ...unmapped, hiding, events: selectsEvents });
     if (lookup || rules.mode === 'enrich') requireWorkable(this.config, this.output, unmapped, mapping.lookedUp);
     if (rules.mode === 'enrich' && writerId) {
-      const [{ output, filter }, { inputs }, hidden] = [this, mapping, hiddenColumns(input, selection)];
-      this.witnesses = new Witnesses({ input, output, filter, inputs, hidden, writerId });
+      const [{ output, filter }, { inputs, origins }, hidden] = [this, mapping, hiddenColumns(input, selection)];
+      this.witnesses = new Witnesses({ input, output, filter, inputs, origins, hidden, writerId });
     }
     const isPlain = rules.mode === 'mirror' || (rules.mode === 'events' && !mapping.messageKey);
     const testsRows = this.filter || mapping.when || lookup || (input.unlisted && config.eventTerms?.wantsWholeRows);
@@ -123,9 +123,9 @@ export class TableShaper {
         `${this.oldRowReader} needs the old row, which the source did not send.`,
       );
     }
-    const selected = this.select(change);
+    const selected = this.select(change) ?? this.witnesses?.moveIn(change);
     if (!selected || (this.config.rules.mode === 'enrich' && TAKING_AWAY.includes(selected.op))) return null;
-    const witness = selected.after && this.witnesses?.of(selected.after);
+    const witness = selected.after && selected.op !== 'seen' && this.witnesses?.of(selected.after);
     return this.passOn(this.masking.apply(witness ? { ...selected, witness } : selected));
   }
 

@@ -8,7 +8,8 @@ import {
   type Witness,
 } from '@millrace/contracts';
 import type { Filter } from '@millrace/filter-language';
-import { readValue } from '@millrace/values';
+import { keyOf, lacksAny, readValue } from '@millrace/values';
+import { onlyKeyOf } from './set-membership';
 
 /** Of the columns that a write depends on, those whose next change would pass the filter, and so bring a newer one. */
 function watchedBy(filter: Filter | undefined, inputs: readonly number[]): readonly number[] {
@@ -20,6 +21,8 @@ export interface WitnessConfig {
   readonly output: TableShape;
   readonly filter: Filter | undefined;
   readonly inputs: readonly number[];
+  /** For each column of the output, the input's column that it is a copy of. */
+  readonly origins: readonly (number | undefined)[];
   /** Masked and excluded columns, of which not even a digest may be passed on. */
   readonly hidden: readonly number[];
   readonly writerId: string;
@@ -42,6 +45,17 @@ export class Witnesses {
 
   isEcho({ transaction: { writers } }: Change): boolean {
     return writers !== undefined && writers.split(' ').includes(this.config.writerId);
+  }
+
+  /** For a change that the filter left out. If it changes the key, an answer that is on its way has to follow. */
+  moveIn({ op, table, transaction, index, before, after }: Change): Change | null {
+    const { output, origins, filter } = this.config;
+    if (op !== 'update' || !before || !after || filter?.kind !== 'event') return null;
+    const key = output.key.flatMap((column) => origins[column] ?? []);
+    if (key.length < output.key.length || lacksAny(before, key) || lacksAny(after, key)) return null;
+    if (keyOf(before, key) === keyOf(after, key)) return null;
+    const [from, to] = [before, after].map((row) => onlyKeyOf(row, { ...table, key }));
+    return { op: 'seen', table, transaction, index, before: from, after: to };
   }
 
   of(row: Row): Witness {

@@ -127,6 +127,47 @@ export function enrichCases(rig: Rig) {
     },
   );
 
+  directOrLong(rig)(
+    'lookup: an answer replaces the one before a restart, and follows its row to a new key',
+    async (scene) => {
+      const { source } = scene;
+      await source.query(
+        'create table t (id int primary key, status text, said text); alter table t replica identity full',
+      );
+      let release;
+      const held = new Promise((resolve) => (release = resolve));
+      const { connection, asked } = await directory(scene, async ({ url }) => {
+        if (url.searchParams.get('q') === 'go again') await held;
+        return { json: { said: url.searchParams.get('q') } };
+      });
+      const lookup = { connection, path: '?q=@status', columns: [{ name: 'said' }] };
+      const topic = { table: 't', filter: `CHANGED(status) AND status LIKE 'go%'` };
+      const listener = await enrich(scene, { lookup }, { listener: { topic } });
+      // All the changes are made before any is answered.
+      await listener.disable();
+      await source.query(
+        `insert into t values (1, 'go'), (2, 'go'), (3, 'wait'); update t set id = id + 10 where id > 1`,
+      );
+      await source.query('update t set id = 22 where id = 12');
+      await source.query(`update t set status = 'go again' where id = 1`);
+      await listener.patch({ status: 'Enabled' });
+      await listener.delivers(`id = 22 and said = 'go'`);
+      await listener.delivers(`id = 1 and said = 'go'`);
+      await listener.disable();
+      release();
+      await source.query(`update t set said = null where id = 22; update t set id = 32 where id = 22`);
+      await source.query(`insert into t values (4, 'go last')`);
+      await listener.patch({ status: 'Enabled' });
+      await arrives(listener, 'select * from t order by id', [
+        [1, 'go again', 'go again'],
+        [4, 'go last', 'go last'],
+        [13, 'wait', null],
+        [32, 'go', null],
+      ]);
+      expect(asked()).not.toContain('wait');
+    },
+  );
+
   directOrLong(rig)('lookup: a row is known to be unchanged whatever its types, and however large', async (scene) => {
     const values = `true, 'a', '10.0.0.1', 0.1, now(), '\\x00', '{1,NULL}', '{"b": 1,  "a": 2}', (null, null), '1 day', 1.50`;
     await scene.source.query(`

@@ -52,7 +52,7 @@ export class RecordJoin {
   }
 
   asksAbout({ op, after, half }: Change): boolean {
-    if (!this.shaper.config.lookup) return false;
+    if (!this.shaper.config.lookup || op === 'seen') return false;
     if (op === 'delete') return this.rules.onDelete === 'call' && !half;
     // Values are still missing only if the row has gone since, and that change is yet to come.
     const isOvertaken = op === 'update' && lacksAny(after as Row, this.shaper.mapping.lookupReads);

@@ -67,6 +67,10 @@ export function seenTableOf({ id, generation }: Writer, table: CatalogTable, { c
   return `millrace.${prefixOf('seen', id, generation)}${shortHash(JSON.stringify([table.id, parts]))}`;
 }
 
+/** What a sync that enriches its own source has lately written. */
+export const answersTableOf = ({ id, generation, pumpId }: Writer): string =>
+  `millrace.${prefixOf('answers', id, generation)}${shortHash(pumpId)}`;
+
 /** Throws if a newer release made it. */
 export async function hasBookkeeping(session: Session): Promise<boolean> {
   const [found] = await session.query<{ version: number | null }>(
@@ -77,13 +81,15 @@ export async function hasBookkeeping(session: Session): Promise<boolean> {
   return found !== undefined;
 }
 
-async function dropSeenTables(session: Session, writerId: string, keptGeneration = 0): Promise<void> {
-  const tables = await session.query<{ name: string }>(
-    `select format('millrace.%I', tablename) as name from pg_tables
-     where schemaname = 'millrace' and starts_with(tablename, $1) and not starts_with(tablename, $2)`,
-    [prefixOf('seen', writerId), prefixOf('seen', writerId, keptGeneration)],
-  );
-  for (const { name } of tables) await session.query(`drop table ${name}`);
+async function dropOwnTables(session: Session, writerId: string, keptGeneration = 0): Promise<void> {
+  for (const kind of ['seen', 'answers']) {
+    const tables = await session.query<{ name: string }>(
+      `select format('millrace.%I', tablename) as name from pg_tables
+       where schemaname = 'millrace' and starts_with(tablename, $1) and not starts_with(tablename, $2)`,
+      [prefixOf(kind, writerId), prefixOf(kind, writerId, keptGeneration)],
+    );
+    for (const { name } of tables) await session.query(`drop table ${name}`);
+  }
 }
 
 /** Fences every earlier writer, and gives the mark that this pump left. */
@@ -113,7 +119,7 @@ export async function takeMark(session: Session, writer: Writer): Promise<Mark |
     );
     if (!taken) throw replaced();
     await session.query('delete from millrace.marks where writer = $1 and generation < $2', [id, generation]);
-    await dropSeenTables(session, id, generation);
+    await dropOwnTables(session, id, generation);
     return taken.position === null ? null : { position: taken.position, cursor: JSON.parse(taken.cursor) as Cursor };
   });
 }
@@ -139,7 +145,7 @@ export async function removeBookkeeping(session: Session, writerId: string, pump
       pumpId,
     ]);
     if (pumpId) return;
-    await dropSeenTables(session, writerId);
+    await dropOwnTables(session, writerId);
     await session.query('delete from millrace.claims where writer = $1', [writerId]);
     if ((await session.query('select from millrace.marks union all select from millrace.claims limit 1')).length > 0)
       return;

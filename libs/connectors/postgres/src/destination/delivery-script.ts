@@ -67,10 +67,12 @@ export function draftDelivery(
     if (kind === 'rows' && enrichment) enrichment.add(script, step);
     else if (kind === 'rows') applyRows(draft, binding, changes, method);
     else if (kind === 'sweep') tableWide?.sweepKeys(draft, step);
+    else if (kind === 'seen' && enrichment) enrichment.follow(script, step);
     else if (kind === 'seen') tableWide?.spareKeys(draft, step);
     else if (kind === 'copy-start') tableWide?.startCopy(draft, binding);
     else tableWide?.endCopy(draft, step);
   }
+  enrichment?.end(script, delivery.changes);
   // Last, since no trigger can be added to a table between our write to it and the commit.
   script.sql(triggerCheck(context, steps));
   const copied = steps.filter(endsCopy).map(({ binding }) => binding.target);

@@ -6,11 +6,13 @@ import {
   type DestinationContext,
   type Row,
 } from '@millrace/contracts';
-import { quoteTable, quoteText, sqlStateOf, type Script } from '@millrace/postgres-client';
-import { fillUnchanged, keyOf } from '@millrace/values';
+import { quoteTable, quoteText, sqlStateOf, type Script, type Session } from '@millrace/postgres-client';
+import { digestOf, fillUnchanged, keyOf, readValue, readValues, rowOf } from '@millrace/values';
 import { WRITERS_PREFIX } from '../writers-message';
 import type { Binding } from './binding';
+import { answersTableOf } from './bookkeeping';
 import { guardedUpdate } from './guarded-update';
+import { OwnAnswers } from './own-answers';
 import type { Step } from './steps';
 import { rowRejected } from './write-errors';
 
@@ -19,8 +21,6 @@ const MAX_ROWS_LOCKED = 500;
 /** Far below deadlock_timeout, so that it is we who give way. */
 const LOCK_TIMEOUT = '50ms';
 const LOCK_NOT_AVAILABLE = '55P03';
-const MAX_REMEMBERED_BYTES = 16 * 1024 * 1024;
-const BYTES_PER_ENTRY = 200;
 
 /** The last of each row's changes, with any values that it left out taken from those before it. */
 function latestOf({ shape }: Binding, changes: readonly Change[]): Map<string, Change> {
@@ -34,15 +34,22 @@ function latestOf({ shape }: Binding, changes: readonly Change[]): Map<string, C
   return latest;
 }
 
+/** What the names of a table's answers start with. They hold only for the columns that they were written with. */
+const prefixOf = ({ table, shape }: Binding): string =>
+  digestOf([table, shape.columns.map(({ name }) => name), shape.key]);
+
 /** Writes under the mode `enrich`: updates alone, to a table that is someone else's. */
 export class Enrichment {
-  /** What was last written back to each row, which a later change may have been too early to see. */
-  private written = new WeakMap<Binding, Map<string, Row>>();
-  /** `written` as it was when it last grew too large. */
-  private older = new WeakMap<Binding, Map<string, Row>>();
-  private rememberedBytes = 0;
+  private constructor(
+    private readonly context: DestinationContext,
+    /** Only where it may write to the table that it reads. */
+    private readonly answers: OwnAnswers | undefined,
+  ) {}
 
-  constructor(private readonly context: DestinationContext) {}
+  static async open(session: Session, context: DestinationContext): Promise<Enrichment> {
+    const answers = context.inSameDatabase ? await OwnAnswers.open(session, answersTableOf(context.writer)) : undefined;
+    return new Enrichment(context, answers);
+  }
 
   /** One transaction answers the changes of one line of writers, so that the others still hear of it. */
   breakIn(changes: readonly Change[]): number | undefined {
@@ -54,6 +61,7 @@ export class Enrichment {
   }
 
   begin(script: Script, changes: readonly Change[]): void {
+    this.answers?.begin();
     if (changes.length === 0) return;
     const writers = [changes[0].transaction.writers, this.context.writer.id].filter(Boolean).join(' ');
     script.sql(`select pg_logical_emit_message(true, '${WRITERS_PREFIX}', ${quoteText(writers)}::text);`);
@@ -63,26 +71,37 @@ export class Enrichment {
   }
 
   add(script: Script, { binding, changes }: Step): void {
+    const [answers, prefix] = [this.answersFor(binding), prefixOf(binding)];
     for (const [key, { after, witness }] of latestOf(binding, changes)) {
-      const own = this.written.get(binding)?.get(key) ?? this.older.get(binding)?.get(key);
-      const guard = this.writesBack(binding) && witness ? { witness, own } : null;
-      guardedUpdate(script, binding, after as Row, guard);
+      const [row, earlier] = [after as Row, answers?.get(prefix + key)?.row];
+      guardedUpdate(script, binding, row, answers && witness ? { witness, own: earlier } : null);
+      answers?.stage(prefix + key, binding.shape.events ? { row, witness, earlier } : { row });
     }
   }
 
-  /** Call it once the steps have committed. */
-  remember(steps: readonly Step[]): void {
-    if (this.rememberedBytes > MAX_REMEMBERED_BYTES)
-      [this.older, this.written, this.rememberedBytes] = [this.written, new WeakMap(), 0];
-    for (const { binding, changes } of steps.filter((step) => this.writesBack(step.binding))) {
-      const rows = this.written.get(binding) ?? new Map<string, Row>();
-      this.written.set(binding, rows);
-      for (const [key, { after }] of latestOf(binding, changes)) {
-        // A copy, since the row may be a view of a far larger buffer.
-        rows.set(key, Buffer.from(after as Row));
-        this.rememberedBytes += (after as Row).length + BYTES_PER_ENTRY;
-      }
+  /** For `seen` signals. An answer that came after its row had left its key is written again, under the new one. */
+  follow(script: Script, { binding, changes }: Step): void {
+    const [answers, prefix, { key }] = [this.answersFor(binding), prefixOf(binding), binding.shape];
+    for (const { before, after, transaction } of changes) {
+      if (!answers || !before || !after) continue;
+      const left = prefix + keyOf(before, key);
+      const answer = answers.get(left);
+      if (!answer?.witness || (answer.atMicros ?? Infinity) < transaction.committedAtMicros) continue;
+      const { witness, earlier } = answer;
+      const row = rowOf(readValues(answer.row).map((value, at) => (key.includes(at) ? readValue(after, at) : value)));
+      guardedUpdate(script, binding, row, { witness, own: earlier });
+      answers.stage(left, { row: answer.row });
+      answers.stage(prefix + keyOf(row, key), { row, witness, earlier });
     }
+  }
+
+  end(script: Script, changes: readonly Change[]): void {
+    if (changes.length > 0) this.answers?.store(script, changes[0].transaction.committedAtMicros);
+  }
+
+  /** Call it once the delivery has committed. */
+  async remember(): Promise<void> {
+    await this.answers?.remember();
   }
 
   /** No later change of ours will bring a parent row, so one that is missing is not waited for. */
@@ -92,7 +111,7 @@ export class Enrichment {
     return problemOf(classified).code === 'PARENT_ROW_MISSING' ? rowRejected(error) : classified;
   }
 
-  private writesBack({ shape, table }: Binding): boolean {
-    return this.context.inSameDatabase === true && quoteTable(shape) === table;
+  private answersFor({ shape, table }: Binding): OwnAnswers | undefined {
+    return quoteTable(shape) === table ? this.answers : undefined;
   }
 }

@@ -43,7 +43,6 @@ const areAllRows = (steps: readonly Step[]): boolean => steps.every(({ kind }) =
 /** Writes changes to tables. Each delivery is one transaction, which also moves and checks the mark. */
 export class TableWriter implements Destination {
   private readonly indexes: SourceIndexes;
-  private readonly enrichment: Enrichment | undefined;
   private readonly watch: WriteWatch;
   private readonly stages = new Set<string>();
   private prepared: (Order & { readonly method: Method; readonly script: Script }) | undefined;
@@ -59,10 +58,10 @@ export class TableWriter implements Destination {
     private readonly audit: AuditTrail | undefined,
     private readonly whole: WholeTargets,
     private readonly bindings: Bindings,
+    private readonly enrichment: Enrichment | undefined,
   ) {
     this.indexes = new SourceIndexes(session, context);
     this.watch = new WriteWatch(context);
-    if (context.sync.rules.mode === 'enrich') this.enrichment = new Enrichment(context);
   }
 
   static async open(context: DestinationContext, markOf = takeMark): Promise<TableWriter> {
@@ -82,7 +81,8 @@ export class TableWriter implements Destination {
       const audit = auditTable && (await AuditTrail.open(session, context, auditTable));
       const whole = new WholeTargets(context.origin, context.sync);
       const bindings = await Bindings.start(session, context, whole);
-      const opened = new TableWriter(session, context, mark, audit, whole, bindings);
+      const enrichment = context.sync.rules.mode === 'enrich' ? await Enrichment.open(session, context) : undefined;
+      const opened = new TableWriter(session, context, mark, audit, whole, bindings, enrichment);
       await opened.indexes.buildDue();
       return opened;
     } catch (error) {
@@ -156,7 +156,7 @@ export class TableWriter implements Destination {
     const noting = targets.map(({ notesSeenKeys }) => notesSeenKeys);
     try {
       await this.session.run(script ?? this.scriptOf(order, method), order.tableWide && LONG_DEADLINE_MS);
-      this.enrichment?.remember(order.steps);
+      if (this.enrichment) await this.enrichment.remember();
       if (method === 'trusting') this.lastTrustFailed = false;
     } catch (error) {
       targets.forEach((target, at) => (target.notesSeenKeys = noting[at]));
