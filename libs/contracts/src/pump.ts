@@ -100,6 +100,8 @@ export interface PumpStatus {
   readonly stalls?: Readonly<Record<string, Stall | null>>;
   /** When its last process let go of it. */
   readonly releasedAtMs?: number;
+  /** When it last went on after being held. */
+  readonly resumedAtMs?: number;
   readonly lastHeartbeatAt?: string;
   readonly subscriptionExpiresOn?: string | null;
   readonly retainedWalBytes?: number | null;

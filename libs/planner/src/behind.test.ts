@@ -17,9 +17,9 @@ const dead = (agoMs: number, status = {}) => ({ ...live(status), live: false, he
 const since = (agoMs: number, bytes = 0) => ({ backlog: { sinceMs: NOW - agoMs, bytes } });
 const sent = { written: at(5), changes: 10, bytesPerChange: 200 };
 
-function described(reports, topology: any = 'cluster', now = NOW) {
+function described(reports, topology: any = 'cluster', now = NOW, upSince = 0) {
   const byId = new Map<string, any>(pumpIdsOf(listener, topology).map((id, hop) => [id, reports[hop]]));
-  return describeListener(listener, topology, byId, now);
+  return describeListener(listener, topology, byId, now, upSince);
 }
 
 test('a listener is as far behind as the furthest of its pumps, and falls further while nothing is reported', () => {
@@ -47,6 +47,19 @@ test.each([
     ...{ state: 'Failed', code: 'UNATTENDED', behindMs: 31_000 },
     message: expect.stringContaining('worker-manager'),
   });
+});
+
+test('a listener that is enabled again gives its topic time to get threads', () => {
+  const stateWith = (listen) => described([live(), live(listen), dead(900_000)]).state;
+  expect(stateWith({ state: 'Held' })).toBe('Starting');
+  expect(stateWith({ resumedAtMs: NOW - 1000 })).toBe('Starting');
+  expect(stateWith({ resumedAtMs: NOW - 31_000 })).toBe('Failed');
+});
+
+test('a standalone that was down has not failed as it starts, but is behind by that time', () => {
+  const after = (upMs) => described([dead(900_000)], 'standalone', NOW, NOW - upMs);
+  expect(after(1000)).toMatchObject({ state: 'Starting', code: null, behindMs: 900_000 });
+  expect(after(31_000)).toMatchObject({ state: 'Failed', code: 'UNATTENDED' });
 });
 
 test('bytes wait in the slot, the change topic and the lanes, but a slot that keeps up counts for nothing', () => {

@@ -6,13 +6,36 @@ import type { Progress } from './resumable-until';
 type Reports = readonly (PumpReport | undefined)[];
 
 /** For each pump: since when no process has run it. Infinity while one does, or if none ever had it. */
-export function unattendedSince({ layout }: ListenerConfig, reports: Reports): number[] {
+function unattendedSince({ layout }: ListenerConfig, reports: Reports): number[] {
   const began = reports.find((report) => report?.status?.lanesBegan)?.status?.lanesBegan;
   const lanesBeganMs = began?.layout === layout?.number ? began?.atMs : undefined;
   return reports.map((report) => {
     if (report?.live) return Infinity;
     return (report ? (report.heldUntilMs ?? report.status?.releasedAtMs) : lanesBeganMs) ?? Infinity;
   });
+}
+
+export interface Moment {
+  readonly nowMs: number;
+  /** When the process that asks was started. */
+  readonly upSinceMs: number;
+}
+
+/** For each pump: for how long a process could have taken it up, and none has. */
+export function neglectedForMs(
+  listener: ListenerConfig,
+  topology: Topology,
+  reports: Reports,
+  { nowMs, upSinceMs }: Moment,
+): number[] {
+  const reader = sharedCaptureOf(listener, topology) ? 1 : 0;
+  const { state, resumedAtMs = -Infinity } = reports[reader]?.status ?? {};
+  // A disabled listener's topic may have had no threads.
+  const lanesWantedSinceMs = state === 'Held' ? nowMs : resumedAtMs;
+  const wantedSinceMs = topology === 'standalone' ? upSinceMs : -Infinity;
+  return unattendedSince(listener, reports).map(
+    (sinceMs, hop) => nowMs - Math.max(sinceMs, hop > reader ? lanesWantedSinceMs : wantedSinceMs),
+  );
 }
 
 /** For each pump: the time up to which it has passed everything on. Infinity while it keeps up. */

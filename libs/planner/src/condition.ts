@@ -7,7 +7,7 @@ import {
   type PumpReport,
   type Topology,
 } from '@millrace/contracts';
-import { unattendedSince } from './behind';
+import { neglectedForMs, type Moment } from './behind';
 import { isDirect, sharedCaptureOf } from './plan';
 
 export interface Condition {
@@ -41,7 +41,7 @@ export function conditionOf(
   listener: ListenerConfig,
   topology: Topology,
   reports: readonly (PumpReport | undefined)[],
-  nowMs: number,
+  moment: Moment,
 ): Condition {
   if (listener.status === 'Disabled') return troubled('Disabled', listener.problem);
   if (!listener.active) {
@@ -62,7 +62,7 @@ export function conditionOf(
     if (direct) return topology === 'standalone' ? 'Millrace' : 'listener-manager';
     return CLUSTER_APPS[hasCapture ? hop : hop + 1] ?? 'a thread of worker-manager';
   };
-  const abandoned = unattendedSince(listener, reports).findIndex((sinceMs) => nowMs - sinceMs > UNATTENDED_MS);
+  const abandoned = neglectedForMs(listener, topology, reports, moment).findIndex((ms) => ms > UNATTENDED_MS);
   if (abandoned >= 0) {
     const cause = `It has waited for over ${UNATTENDED_MS / 1000} s for ${appOf(abandoned)} to take it up.`;
     return troubled('Failed', new MillraceError('UNATTENDED', cause));

@@ -74,6 +74,7 @@ export function describeListener(
   topology: Topology,
   reportsById: ReadonlyMap<string, PumpReport>,
   nowMs = Date.now(),
+  upSinceMs = performance.timeOrigin,
 ): ListenerDescription {
   const direct = isDirect(listener, topology);
   const layout = direct ? null : listener.layout;
@@ -83,7 +84,7 @@ export function describeListener(
   const [reading, ...lanes] = statuses.slice(sharedCaptureOf(listener, topology) ? 1 : 0);
   const writing = direct ? [reading] : lanes;
 
-  const condition = conditionOf(listener, topology, reports, nowMs);
+  const condition = conditionOf(listener, topology, reports, { nowMs, upSinceMs });
   const stopped = condition.state === 'Disabled' || condition.state === 'Failed' || log?.state === 'Held';
   const retainedWalBytes = log?.retainedWalBytes ?? null;
   const warnings = [layout?.earlier, ...statuses].flatMap((source) => Object.entries(source?.warnings ?? {}));

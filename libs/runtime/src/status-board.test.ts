@@ -16,6 +16,11 @@ test('a pump is behind from when its last process let go, and takes over none of
   expect(status).toEqual({ state: 'Running', problem: null, waitingFor: null, backlog: { sinceMs: 7000, bytes: 0 } });
 });
 
+test('it notes when it goes on after being held, and keeps that through restarts', () => {
+  expect(attached({ state: 'Held', resumedAtMs: 1 }).status.resumedAtMs).toBeGreaterThan(1);
+  expect(attached({ state: 'Running', resumedAtMs: 1 }).status.resumedAtMs).toBe(1);
+});
+
 test('it has failed for as long as either end is silent', () => {
   const board = attached(null);
   for (const end of ['source', 'destination']) board.report({ stalls: { [end]: { message: end, sinceMs: 1 } } });

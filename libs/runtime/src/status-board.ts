@@ -37,7 +37,8 @@ export class StatusBoard {
     const { releasedAtMs = Date.now(), stalls = {}, ...earlier } = lease.status ?? {};
     const sinceMs = Math.min(releasedAtMs, ...Object.values(stalls).map((stall) => stall?.sinceMs ?? Infinity));
     const backlog = lease.status?.backlog ?? { sinceMs, bytes: 0 };
-    this.current = { ...earlier, state, problem: null, waitingFor: null, backlog };
+    const resumed = lease.status?.state === 'Held' && state !== 'Held' && { resumedAtMs: Date.now() };
+    this.current = { ...earlier, ...resumed, state, problem: null, waitingFor: null, backlog };
     this.reporter.request();
   }
 
