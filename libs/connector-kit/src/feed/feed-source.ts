@@ -10,6 +10,7 @@ import {
   type Source,
   type SourceContext,
 } from '@millrace/contracts';
+import { SilenceWatch } from '@millrace/pipeline';
 import type { FeedBatch, SourceDefinition } from '../source-definition';
 import { ChoreBatches } from './chore-batches';
 import { EventBatches } from './event-batches';
@@ -32,6 +33,8 @@ export class FeedSource implements Source {
   private readonly openedAt = performance.now();
   /** The cursors made since it last began to listen, and whether each is a heartbeat. */
   private current = new WeakMap<FeedCursor, boolean>();
+  /** Outlives a stream, so that the next one's answer ends its stall. */
+  private readonly silence = new SilenceWatch('source', (update) => this.context.report(update));
   private stream: FeedStream | undefined;
   private chores: ChoreBatches | undefined;
   private movedAt = performance.now();
@@ -113,7 +116,7 @@ export class FeedSource implements Source {
     const open = (): Promise<FeedSession> => FeedSession.open(this.definition, { ...context, report: undefined });
     const chores = new ChoreBatches(log, session, requests, (request) => new EventReplay(log, events, open, request));
     this.chores = chores;
-    const stream = (this.stream = new FeedStream(session, log.cursor.feed, context.report));
+    const stream = (this.stream = new FeedStream(session, log.cursor.feed, this.silence));
     const first = (await stream.take()) as FeedBatch<Json>;
     if (log.cursor.rereads) yield log.announceRereading(session.shape);
     // A feed may know its place better once it listens.

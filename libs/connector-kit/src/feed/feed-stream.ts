@@ -1,5 +1,5 @@
-import { MillraceError, type Json, type PumpContext } from '@millrace/contracts';
-import { Bell, SOURCE_SILENCE_MS, SilenceWatch } from '@millrace/pipeline';
+import { MillraceError, type Json } from '@millrace/contracts';
+import { Bell, SOURCE_SILENCE_MS, type SilenceWatch } from '@millrace/pipeline';
 import type { FeedBatch } from '../source-definition';
 import { faulty } from './feed-rows';
 import type { FeedSession } from './feed-session';
@@ -7,7 +7,6 @@ import type { FeedSession } from './feed-session';
 /** Reads one batch ahead, so that the source works while the last one is being sent. */
 export class FeedStream {
   private readonly bell = new Bell();
-  private readonly silence: SilenceWatch;
   private silenceTimer: NodeJS.Timeout | undefined;
   private iterator: AsyncIterator<FeedBatch<Json>> | undefined;
   private arrived: { batch: FeedBatch<Json> } | { error: unknown } | undefined;
@@ -15,9 +14,8 @@ export class FeedStream {
   constructor(
     private readonly session: FeedSession,
     private readonly from: Json,
-    report?: PumpContext['report'],
+    private readonly silence: SilenceWatch,
   ) {
-    this.silence = new SilenceWatch('source', report);
     this.request();
   }
 
