@@ -53,7 +53,7 @@ export function storeRestored(evidence: string): MillraceError {
 export function messageOf(error: unknown): string {
   // Node reports a refused connection to a name with several addresses as an AggregateError with no message.
   const { message, errors } = (error ?? {}) as Partial<AggregateError>;
-  return message || errors?.map(messageOf).join('; ') || String(error);
+  return message || (Array.isArray(errors) && errors.map(messageOf).join('; ')) || String(error);
 }
 
 export function problemOf(error: unknown): Problem {

@@ -81,7 +81,8 @@ export class PumpRunner {
       try {
         await this.takeTurn();
       } catch (error) {
-        if (!this.isStopped) await this.onFailure(error);
+        // If this loop ended, its lease would stay alive under the last status. What was thrown may defy description.
+        if (!this.isStopped) await this.onFailure(error).catch((cause: unknown) => this.onFailure(cause));
       }
     }
     clearInterval(inspection);
@@ -110,6 +111,8 @@ export class PumpRunner {
       this.stopping.abort();
     } else {
       board.attach(lease, spec.held ? 'Held' : 'Starting');
+      // It will make no attempt that could show that it has recovered.
+      if (spec.held) board.setFailure(undefined);
       void this.inspect();
       const reading = (this.reading = new AbortController());
       setMaxListeners(0, reading.signal);
