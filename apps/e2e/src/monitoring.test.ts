@@ -24,7 +24,7 @@ test('promtool accepts the alert rules', async () => {
 test('each alert fires when it should, and is quiet otherwise', async () => {
   expect(Object.keys(ALERT_CASES)).toEqual(ALERTS.map(({ alert }) => alert));
   const tests = ALERTS.flatMap(({ alert: alertname, labels: ofRule, annotations }) => {
-    const { fires, labels, summary, quiet } = ALERT_CASES[alertname];
+    const { fires, alsoFires = [], labels, summary, quiet } = ALERT_CASES[alertname];
     const trial = (input: object, exp_alerts: object[]) => ({
       interval: '1m',
       input_series: Object.entries(input).map(([series, values]) => ({
@@ -34,7 +34,7 @@ test('each alert fires when it should, and is quiet otherwise', async () => {
       alert_rule_test: [{ eval_time: '30m', alertname, exp_alerts }],
     });
     const alert = { exp_labels: { ...ofRule, ...labels }, exp_annotations: { ...annotations, summary } };
-    return [trial(fires, [alert]), ...quiet.map((input) => trial(input, []))];
+    return [...[fires, ...alsoFires].map((input) => trial(input, [alert])), ...quiet.map((input) => trial(input, []))];
   });
   const file = saved('tests.yaml', { rule_files: [resolve(ALERTS_FILE)], tests });
   expect(await promtool(['test', 'rules', file])).toContain('SUCCESS');

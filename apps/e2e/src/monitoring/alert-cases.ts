@@ -3,6 +3,7 @@ type Series = Record<string, string | number>;
 interface AlertCase {
   /** A number holds for the whole hour. The alert is looked at after 30 minutes. */
   readonly fires: Series;
+  readonly alsoFires?: readonly Series[];
   readonly labels?: Record<string, string>;
   readonly summary: string;
   readonly quiet: readonly Series[];
@@ -54,13 +55,16 @@ export const ALERT_CASES: Record<string, AlertCase> = {
     quiet: [{ [state('Starting')]: JUST_NOW }, { [state('Starting')]: 1, [unattended]: 0, [paused]: 1 }],
   },
   MillraceListenerLagging: {
-    fires: { [lag]: '0+60x60', [state('Running')]: 1, [paused]: 0 },
+    // Its app keeps crashing.
+    fires: { [lag]: '0+60x60', [unattended]: '1 0 '.repeat(30).trim(), [state('Disabled')]: 0, [paused]: 0 },
     labels,
     summary: 'The listener orders is 30m 0s behind.',
     quiet: [
-      { [lag]: 20, [state('Running')]: 1, [paused]: 0 },
-      { [lag]: 900, [state('Running')]: 1, [paused]: 1 },
-      { [lag]: 900, [state('Running')]: 0, [paused]: 0 },
+      { [lag]: 20, [state('Disabled')]: 0, [paused]: 0 },
+      { [lag]: 900, [state('Disabled')]: 0, [paused]: 1 },
+      { [lag]: 900, [state('Disabled')]: 1, [paused]: 0 },
+      { [lag]: 900, [state('Failed')]: 1 },
+      { [lag]: 900, [unattended]: 1 },
     ],
   },
   MillraceGapApproaching: {
@@ -110,6 +114,7 @@ export const ALERT_CASES: Record<string, AlertCase> = {
   },
   MillraceStatusMissing: {
     fires: { [exported('worker')]: 0 },
+    alsoFires: [{}, { [exported('api')]: '1+0x9 stale', 'millrace_status_exported{release="another"}': 1 }],
     summary: "Nothing reports the status of Millrace's listeners, so its other alerts cannot fire.",
     quiet: [{ [exported('worker')]: 0, [exported('api')]: 1 }],
   },

@@ -55,18 +55,20 @@ groups:
             Run "millrace status" to see what it waits for. Most often that is a long transaction on the source, which
             has to end first.
 
+      # Whatever its state: one whose app keeps crashing stays in none for long enough to raise the alerts above.
       - alert: MillraceListenerLagging
         expr: |
           max by (job, namespace, release, listener) (millrace_listener_lag_seconds) > 300
-          and max by (job, namespace, release, listener) (millrace_listener_state{state="Running"} - ignoring (state) millrace_listener_paused) == 1
+          unless max by (job, namespace, release, listener) (millrace_listener_state{state="Disabled"} + ignoring (state) millrace_listener_paused) > 0
+          unless on (job, namespace, release, listener) ALERTS{alertname=~"MillraceListener(Failed|Unattended|SlowToStart)", alertstate="firing"}
         for: 5m
         labels:
           severity: warning
         annotations:
           summary: The listener {{ $labels.listener }} is {{ $value | humanizeDuration }} behind.
           description: >-
-            If its lag is falling, it is catching up. If not, look for locks and load at the destination, or assign it
-            to a topic of its own with more partitions.
+            If its lag is falling, it is catching up. If not, look for an app that keeps restarting and for locks and load
+            at the destination, or assign it to a topic of its own with more partitions.
 
       - alert: MillraceGapApproaching
         expr: |
@@ -149,8 +151,12 @@ groups:
           description: >-
             Syncs go on, but a worker that dies is not replaced. Check the server of MILLRACE_REDIS_URL.
 
+      # An install that is wholly down has no series, and absent() would be content with another install's.
       - alert: MillraceStatusMissing
-        expr: max by (job, namespace, release) (millrace_status_exported) == 0 or absent(millrace_status_exported)
+        expr: |
+          max by (job, namespace, release) (max_over_time(millrace_status_exported[6h]))
+          unless max by (job, namespace, release) (millrace_status_exported) == 1
+          or absent_over_time(millrace_status_exported[6h])
         for: 5m
         labels:
           severity: critical
