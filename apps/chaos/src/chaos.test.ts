@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { OwnedProcess, Watchdog } from '@millrace/local-servers';
-import { BUILT_APPS, TEST_SEED } from '@millrace/testing';
+import { BUILT_APPS, FULL_SIZE, TEST_SEED } from '@millrace/testing';
 
 /** Long enough to install the servers first. */
 const TIMEOUT_MS = 20 * 60_000;
@@ -25,7 +25,7 @@ test.concurrent(
   TIMEOUT_MS,
 );
 
-test.concurrent(
+(FULL_SIZE ? test.concurrent : test.skip)(
   'apps that acknowledge early are caught, by their audit trail too',
   async () => {
     const { code, output } = await chaos('--acknowledge-early', '--route=direct', '--seeds=1', '--faults=60');

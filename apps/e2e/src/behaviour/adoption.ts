@@ -89,7 +89,8 @@ export function adoptionCases(rig: Rig) {
     const second = await scene.draft('t', { sourceAttributes, into: 'second', listener: { route: 'direct' } });
     expect((await second.refusal()).detail).toContain(`would both need the slot ${source.name}`);
 
-    await scene.api.request('POST', `${listener.path}/reset`);
+    await scene.api.post(`${listener.path}/reset`);
+    await listener.shows({ generation: 2, state: 'Running', copy: { state: 'Done' } });
     await listener.follows(`insert into t values (4, 'after a reset')`);
     await scene.api.patch(`/v1/connections/${listener.name}-source`, { slot: null, publication: null });
     await listener.shows(gap('SLOT_LOST', /no longer names/));

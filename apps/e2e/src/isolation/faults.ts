@@ -112,15 +112,18 @@ export function faultCases(fleet: Fleet) {
     await fleet.api.patch(`/v1/topics/${encodeURIComponent('größer als 日本')}`, { name: 'wide' });
   });
 
-  fault('a listener-manager gets kill -9', async () => {
-    await crash(await fleet.hostOf('listener-manager', keyed));
-    await load.flows();
-  });
+  // The short run kills both at once, below.
+  if (FULL_SIZE) {
+    fault('a listener-manager gets kill -9', async () => {
+      await crash(await fleet.hostOf('listener-manager', keyed));
+      await load.flows();
+    });
 
-  fault('a cdc-publisher gets kill -9', async () => {
-    await crash(await fleet.hostOf('cdc-publisher'));
-    await load.flows();
-  });
+    fault('a cdc-publisher gets kill -9', async () => {
+      await crash(await fleet.hostOf('cdc-publisher'));
+      await load.flows();
+    });
+  }
 
   fault('a listener-manager and a cdc-publisher get kill -9 in the middle of a cut', async () => {
     const victims = [await fleet.hostOf('listener-manager', keyed), await fleet.hostOf('cdc-publisher')];

@@ -1,4 +1,5 @@
 import { expect } from '@jest/globals';
+import { directOrLong } from '../support/coverage';
 import { crashAndRestart, whileFrozen } from '../support/processes';
 import { askSlot, setDefaults, slotReaches, walPosition } from '../support/replication';
 import type { Rig } from '../support/rig';
@@ -46,7 +47,8 @@ export function backPressureCases(rig: Rig) {
     await listener.isUnscathed();
   });
 
-  rig.test("the connection outlives the server's timeout while reading is paused", async (scene) => {
+  // Both routes read the log by the same code.
+  directOrLong(rig)("the connection outlives the server's timeout while reading is paused", async (scene) => {
     const listener = await mirrorImpatientSource(scene);
     const sender = await askSlot(scene.source, 'active_pid');
     await whileBlocked(rig, scene, async () => {

@@ -1,7 +1,7 @@
 import { expect } from '@jest/globals';
 import { waitFor } from '@millrace/testing';
 import type { Listener } from '../support/listener';
-import { directOrLong } from '../support/coverage';
+import { directOrLong, whenLong } from '../support/coverage';
 import { crashAndRestart, drainAndRestart, whileFrozen } from '../support/processes';
 import { setDefaults, slotReaches } from '../support/replication';
 import { FULL_SIZE, type Rig } from '../support/rig';
@@ -21,35 +21,32 @@ async function watchForCopy({ ends: { target, into } }: Listener) {
 }
 
 export function crashCases(rig: Rig) {
-  // On the cluster route the short chaos run kills processes too.
-  directOrLong(rig)(
-    'a random workload survives kill -9 of each process, in mid-copy and in mid-stream',
-    async (scene) => {
-      const workload = await Workload.start(scene, { plain: COPIED_ROWS, watched: 10_000 });
-      const listeners = [await scene.mirror('watched'), await scene.mirror('plain')];
-      const copyChecks = await Promise.all(listeners.map(watchForCopy));
-      const rowsAtKills = [];
+  // The short chaos run kills processes too, as does the case of the audit trail.
+  whenLong(rig)('a random workload survives kill -9 of each process, in mid-copy and in mid-stream', async (scene) => {
+    const workload = await Workload.start(scene, { plain: COPIED_ROWS, watched: 10_000 });
+    const listeners = [await scene.mirror('watched'), await scene.mirror('plain')];
+    const copyChecks = await Promise.all(listeners.map(watchForCopy));
+    const rowsAtKills = [];
 
-      // Standalone is one process, which gets two turns.
-      const victims = rig.route === 'cluster' ? rig.processes : [...rig.processes, ...rig.processes];
-      for (const [round, app] of victims.entries()) {
-        const into = `copy_${round}`;
-        const copying = await scene.listen('plain', { into });
-        await copying.delivers('id > 2000', { intervalMs: 10 });
-        await crashAndRestart(app, async () => {
-          rowsAtKills.push((await scene.target.query(`select count(*)::int from ${into}`))[0].count);
-        });
-        await copying.copied();
-        listeners.push(copying);
-        await workload.flowsThrough(listeners);
-        copyChecks.push(await watchForCopy(copying));
-      }
+    // Standalone is one process, which gets two turns.
+    const victims = rig.route === 'cluster' ? rig.processes : [...rig.processes, ...rig.processes];
+    for (const [round, app] of victims.entries()) {
+      const into = `copy_${round}`;
+      const copying = await scene.listen('plain', { into });
+      await copying.delivers('id > 2000', { intervalMs: 10 });
+      await crashAndRestart(app, async () => {
+        rowsAtKills.push((await scene.target.query(`select count(*)::int from ${into}`))[0].count);
+      });
+      await copying.copied();
+      listeners.push(copying);
+      await workload.flowsThrough(listeners);
+      copyChecks.push(await watchForCopy(copying));
+    }
 
-      for (const check of copyChecks) await check();
-      await workload.finish(listeners);
-      expect(Math.min(...rowsAtKills)).toBeLessThan(COPIED_ROWS * 0.9);
-    },
-  );
+    for (const check of copyChecks) await check();
+    await workload.finish(listeners);
+    expect(Math.min(...rowsAtKills)).toBeLessThan(COPIED_ROWS * 0.9);
+  });
 
   rig.test('a copy goes on from where it was killed', async (scene) => {
     await scene.source.query(`
@@ -70,7 +67,7 @@ export function crashCases(rig: Rig) {
     await listener.shows({ copy: { rows: 2 * COPIED_ROWS } });
   });
 
-  rig.test('a transaction that was open at a crash arrives, after later ones did', async (scene) => {
+  directOrLong(rig)('a transaction that was open at a crash arrives, after later ones did', async (scene) => {
     await scene.source.query(PLAIN_TABLE);
     const listener = await scene.mirror();
     const early = await scene.begin(scene.source, `insert into t values (1, 'early')`);

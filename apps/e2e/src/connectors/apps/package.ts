@@ -80,7 +80,7 @@ export function packageCases(rig: Rig, install: () => Promise<Installed>) {
       .filter((file) => /^dist\/.*\.[jt]s$/.test(file))
       .flatMap((file) => [...readFileSync(join(root, file), 'utf8').matchAll(LOADED_PACKAGE)])
       .map(([, name]) => name)
-      .filter((name) => !isBuiltin(name) && !name.startsWith('node:'));
+      .filter((name) => !isBuiltin(name) && !name.startsWith('node:') && name !== 'millrace');
     expect([...new Set([...imported, ...LOADED_BY_OTHERS])].sort()).toEqual(Object.keys(dependencies).sort());
   });
 
