@@ -27,11 +27,12 @@ async function allFollow(source: Database, listeners: Listener[], sql: string) {
 }
 
 async function dropForgotten(source: Database, count: number) {
-  const { slots } = await footprintOf(source);
-  const idle = (await source.query(step('forgotten-slots'))).filter(({ slot_name }) =>
-    slots.includes(slot_name as string),
-  );
-  expect(idle).toHaveLength(count);
+  let idle;
+  await eventually('only the forgotten slots to be idle', async () => {
+    const { slots } = await footprintOf(source);
+    idle = (await source.query(step('forgotten-slots'))).filter(({ slot_name }) => slots.includes(slot_name as string));
+    expect(idle).toHaveLength(count);
+  });
   for (const { slot_name } of idle)
     await source.query(
       `select pg_drop_replication_slot('${slot_name}'); drop publication ${slot_name}; drop publication if exists ${slot_name}_ins`,
@@ -72,7 +73,9 @@ export async function restoresOlderBackup(install: Install, scene: Scene) {
   await install.start();
 
   await allFollow(source, listeners, writes(7));
-  await reset.shows({ state: 'Running', generation: 4, lastGap: { code: 'STORE_RESTORED' } });
+  // In a cluster the shared slot has a gap too, which may be met later.
+  const code = expect.stringMatching(isCluster ? /STORE_RESTORED|SLOT_LOST/ : /STORE_RESTORED/);
+  await reset.shows({ state: 'Running', generation: 4, lastGap: { code } });
   for (const listener of listeners) await listener.shows({ state: 'Running', copy: { state: 'Done' } });
   await allFollow(source, listeners, writes(8));
   expect((await api.request('GET', '/v1/listeners/later')).status).toBe(404);
