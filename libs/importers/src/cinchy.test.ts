@@ -91,6 +91,7 @@ test('each row becomes a listener, with a paused sync and without its secrets', 
       'Topic.tableGuid',
       'Topic.fields.deserializeJsonValue',
       'Topic.batchSize',
+      'Topic.filter',
       'Data Sync Config',
       'Assigned Topic',
       'Message',
@@ -101,6 +102,15 @@ test('each row becomes a listener, with a paused sync and without its secrets', 
 
 test.each([
   ['semicolons and CRLF', csv([HEADING, ...ROWS], ';').replaceAll('\n', '\r\n')],
+  ['headings in brackets', `${HEADING.map((name) => `[${name}]`).join()}\n${csv(ROWS)}`],
+  [
+    'rows that are not deleted',
+    csv([
+      ['Deleted', ...HEADING],
+      ['FALSE', ...ROWS[0]],
+      ['NULL', ...ROWS[1]],
+    ]),
+  ],
   ['tabs', csv([HEADING, ...ROWS], '\t')],
   ['a title and empty rows', `sep=,\nListener Config\n\n${csv([HEADING, ROWS[0], ['', ''], ROWS[1]])}\n\n`],
   [

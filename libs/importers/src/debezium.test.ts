@@ -127,6 +127,9 @@ describe('a PostgreSQL source', () => {
     [{ 'binary.handling.mode': 'hex' }, 'binary.handling.mode'],
     [{ 'key.converter.schemas.enable': false }, 'key.converter'],
     [{ 'snapshot.select.statement.overrides': 'public.orders' }, 'snapshot.select.statement.overrides'],
+    [{ 'column.include.list': 'public.order.id' }, 'column.include.list'],
+    [{ 'value.converter.decimal.format': 'NUMERIC' }, 'value.converter.decimal.format'],
+    [{ 'producer.override.interceptor.classes': 'x.Encrypt' }, 'producer.override.interceptor.classes'],
   ])('%j must be settled first', (more, setting) => {
     const { config, settings } = source(more);
     expect(settings('blocking')).toEqual([setting]);
@@ -172,6 +175,14 @@ describe('a PostgreSQL source', () => {
       debezium: { schemas: false, unwrap: true },
       properties: { 'MAP_TABLE_shop.public.orders': 'cdc-orders' },
     });
+  });
+
+  test('keeps the TLS and the login of its own producer', () => {
+    const { connections } = source({
+      'producer.override.security.protocol': 'SASL_SSL',
+      'producer.override.sasl.jaas.config': 'Login required password="hunter2";',
+    });
+    expect(connections.kafka).toMatchObject({ securityProtocol: 'SASL_SSL', saslPassword: '${KAFKA_PASSWORD}' });
   });
 
   test('an outbox keeps its topics and columns', () => {
@@ -230,9 +241,47 @@ describe('a JDBC sink', () => {
     });
   });
 
-  test("is blocked by its own choice of fields, and by its source's", () => {
-    expect(both({}, { 'field.exclude.list': 'card' }).config.listeners.dw.settleFirst).toHaveLength(1);
-    expect(both({ 'column.exclude.list': '.*card' }, {}).config.listeners.dw.settleFirst).toHaveLength(1);
+  const unwrap = (key, value) => ({
+    transforms: 'flat',
+    'transforms.flat.type': 'io.debezium.transforms.ExtractNewRecordState',
+    [`transforms.flat.${key}`]: value,
+  });
+  const schema = { 'table.include.list': 'public.*' };
+  const ownNames = { 'collection.name.format': '${source.table}' };
+
+  test.each([
+    ['field.exclude.list', {}, { 'field.exclude.list': 'card' }],
+    ['fields.whitelist', {}, { 'fields.whitelist': 'id' }],
+    ['column.exclude.list', { 'column.exclude.list': '.*card' }, {}],
+    ['message.key.columns', { 'message.key.columns': 'public.orders:number' }, {}],
+    ['converters', { converters: 'hide' }, {}],
+    ['transforms.flat.delete.tombstone.handling.mode', unwrap('delete.tombstone.handling.mode', 'rewrite'), {}],
+    ['transforms.flat.drop.tombstones', {}, unwrap('drop.tombstones', true)],
+    ['insert.mode', {}, { 'insert.mode': 'insert' }],
+    ['primary.key.mode', {}, { 'primary.key.mode': 'record_value' }],
+    ['collection.name.format', {}, { 'collection.name.format': '${source.db}_orders' }],
+    ['topics.regex', schema, { ...ownNames, topics: null, 'topics.regex': 'shop.public.(?!cards).*' }],
+    ['topics', {}, { topics: 'shop.public.orders,erp.dbo.invoices' }],
+    ['topics', { ...schema, 'column.exclude.list': 'public.users.pin' }, { topics: 'shop.public.a,shop.public.Users' }],
+  ])('must have %s settled first', (setting, ofSource, ofSink) => {
+    const { listeners } = both(ofSource, ofSink).config;
+    expect(listeners.dw.settleFirst).toEqual([expect.stringContaining(`${setting}: `)]);
+  });
+
+  test.each([
+    [{}, { table: 'public.shop_public_leads' }],
+    [{ 'quote.identifiers': true }, { table: 'public."shop_public_Leads"' }],
+    [ownNames, { table: 'public.leads' }],
+    [{ 'connection.url': 'jdbc:postgresql://dw/w?currentSchema=raw' }, { table: 'raw.shop_public_leads' }],
+    [{ 'connector.class': 'io.confluent.connect.jdbc.JdbcSinkConnector' }, {}],
+  ])('with %j goes on writing to %j', (ofSink, place) => {
+    const { syncs } = both({ 'table.include.list': 'public.Leads' }, { topics: 'shop.public.Leads', ...ofSink });
+    expect(syncs.dw.destination).toEqual({ type: 'postgres', connection: 'dw', ...place });
+  });
+
+  test('keeps the TLS that its URL asks for', () => {
+    const { connections } = both({}, { 'connection.url': 'jdbc:postgresql://dw/w?ssl=true' });
+    expect(connections.dw.url).toBe('postgres://loader@dw:5432/w?sslmode=verify-full');
   });
 
   test('of a MongoDB source gets a listener for each collection', () => {

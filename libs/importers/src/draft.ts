@@ -37,7 +37,7 @@ export class Draft {
   };
   private readonly ownersOfListener = new Map<string, readonly string[]>();
   private readonly variables = new Map<string, string>();
-  private readonly omissions: Omission[] = [];
+  private readonly omissions = new Map<string, Omission>();
   private readonly faults: ImportFault[] = [];
 
   /** Gives the name that it got, which is another if a different one has this name. */
@@ -68,7 +68,7 @@ export class Draft {
   }
 
   omit(omission: Omission): void {
-    this.omissions.push(omission);
+    this.omissions.set(JSON.stringify(omission), omission);
   }
 
   refuse(where: string, message: string, fix: string): void {
@@ -76,7 +76,7 @@ export class Draft {
   }
 
   finish(): Imported {
-    const { omissions } = this;
+    const omissions = [...this.omissions.values()];
     // With nothing to write, the reasons are the errors.
     if (this.maps.listeners.size === 0 && this.faults.length === 0) {
       for (const { where, owner, setting, advice } of omissions.filter(({ kind }) => kind === 'blocking'))
@@ -96,7 +96,7 @@ export class Draft {
   /** The API knows no such field, so a listener that would send too much cannot be applied by an oversight. */
   private markBlocked(): void {
     const notes = new Map<string, string[]>();
-    for (const { kind, owner, setting, advice } of this.omissions)
+    for (const { kind, owner, setting, advice } of this.omissions.values())
       if (kind === 'blocking') notes.set(owner, [...(notes.get(owner) ?? []), `${setting}: ${advice}`]);
     for (const [name, body] of this.maps.listeners) {
       const settleFirst = this.ownersOfListener.get(name)?.flatMap((owner) => notes.get(owner) ?? []) ?? [];

@@ -11,13 +11,13 @@ export interface ImportOptions {
 }
 
 const isJson = ({ text }: Source): boolean => /^\s*[{[]/.test(text);
-const isTable = ({ file, text }: Source): boolean =>
-  /\.[ct]sv$/i.test(file) || /event.?connector.?type/i.test(text.slice(0, 4096));
+const isTable = (source: Source): boolean =>
+  /\.[ct]sv$/i.test(source.file) || (!isJson(source) && /event.?connector.?type/i.test(source.text.slice(0, 4096)));
 
 /** Turns Debezium's and Cinchy's configs into one config file. Throws an `ImportRefusal`. */
 export function importFiles(files: readonly Source[], options: ImportOptions = {}): Imported {
   const draft = new Draft();
-  const tables = files.filter((file) => !isJson(file) && isTable(file));
+  const tables = files.filter(isTable);
   const connectors = files
     .filter((file) => !tables.includes(file))
     .flatMap((file) => (isJson(file) ? readJson(file, draft) : readProperties(file, draft)));

@@ -46,7 +46,8 @@ export function readTopic(row: RowContext, given: Body): Body {
   const topic: Body = {};
   for (const [spelled, value] of Object.entries(given).filter(([, inner]) => inner !== '' && inner !== null)) {
     const key = spelledAs([...row.source.topic, ...SELECTION_KEYS], spelled);
-    if (key === 'fields' && Array.isArray(value)) topic.fields = value.map((field) => readField(row, field));
+    if (key && key in topic) row.omit('blocking', `Topic.${spelled}`, 'It is given twice, and only the first is kept.');
+    else if (key === 'fields' && Array.isArray(value)) topic.fields = value.map((field) => readField(row, field));
     else if (key) topic[key] = withVariables(row, value);
     else if (keyOf(spelled) !== 'tableguid') leaveOut(row, 'Topic', spelled);
     else {
@@ -54,6 +55,8 @@ export function readTopic(row: RowContext, given: Body): Body {
       topic.table = row.draft.variable(`${row.name} table`, `The table of ${row.name}, such as public.orders`);
     }
   }
+  if (topic.filter)
+    row.omit('differs', 'Topic.filter', 'Letter case counts in text, and a mirror drops a row that stops matching.');
   return topic;
 }
 
@@ -62,7 +65,7 @@ export function readAttributes(row: RowContext, given: Body): Body {
   const attributes: Body = {};
   for (const [spelled, value] of Object.entries(given).filter(([, inner]) => inner !== '' && inner !== null)) {
     const plain = spelledAs(row.source.attributes, spelled);
-    const holdsLogin = plain && typeof value === 'string' && /\/\/.*@/.test(value);
+    const holdsLogin = plain && typeof value === 'string' && /\/\/.*[@?]/.test(value);
     const secret = holdsLogin ? plain : spelledAs(row.source.secrets, spelled);
     if (secret) {
       const words = `${row.name} ${secret.replace(/[A-Z]/g, ' $&')}`;

@@ -12,6 +12,7 @@ const CHOICES: Readonly<Record<string, Readonly<Record<string, unknown>>>> = {
 const READ = ['Name', 'Event Connector Type', 'Topic', 'Connection Attributes', 'Data Sync Config', 'Assigned Topic'];
 const KEPT_BY_CINCHY =
   /^(message|(running)?stat(e|us)|subscription|cinchy|(draft)?version|approval|created|modified|deleted|replaced)/;
+const NOT_DELETED = /^(|no|false|0|null)$/i;
 const UNREADABLE_DATABASE = /^(tsql|db2|oracle)$/i;
 
 /** Reads one row's cells, and reports what is wrong with them. */
@@ -65,7 +66,7 @@ function importRow(given: ListenerRow, draft: Draft, seen: Map<string, string>):
   const [row, { where }] = [new Row(given, draft), given];
   const name = row.required('Name');
   const omit: RowContext['omit'] = (kind, setting, advice) => draft.omit({ kind, where, owner: name, setting, advice });
-  if (row.text('Deleted'))
+  if (!NOT_DELETED.test(row.text('Deleted') ?? ''))
     return draft.omit({ kind: 'unneeded', where, owner: name, setting: 'Deleted', advice: 'The row is left out.' });
   if (name && seen.has(name)) draft.refuse(where, `The name ${name} is also at ${seen.get(name)}.`, 'Rename one.');
   seen.set(name, where);
@@ -82,6 +83,9 @@ function importRow(given: ListenerRow, draft: Draft, seen: Map<string, string>):
     )
   )
     return omit('blocking', 'Connection Attributes.databaseType', 'Polling reads PostgreSQL, MySQL and MariaDB.');
+
+  if (source.type.startsWith('salesforce'))
+    omit('differs', 'Event Connector Type', 'It is a connector app: "millrace start --connector salesforce".');
 
   const context = { draft, name, source, omit };
   const connectionAttributes = readAttributes(context, attributes);

@@ -1,5 +1,5 @@
 import type { Draft } from '../draft';
-import { verdictOn, type Verdict } from './leftovers';
+import { OF_KAFKA_LOGIN, verdictOn, type Verdict } from './leftovers';
 import { readMongoSource } from './mongodb-source';
 import { readPostgresSource } from './postgres-source';
 import type { Settings } from './settings';
@@ -10,19 +10,25 @@ import { addMirrors, addTopicReaders, tablesFor } from './to-tables';
 import { readTransforms } from './transforms';
 
 const CLASS = 'connector.class';
-const OF_MESSAGES = /converter|handling\.mode$|precision\.mode$|^(tombstones|extended\.headers|topic\.creation)\./;
+const OF_MESSAGES = /\.converter\b|handling\.mode$|precision\.mode$|^(tombstones|extended\.headers|topic\.creation)\./;
 
 /** Between a source and its sink, what only shaped the messages no longer matters. */
 function withoutKafka(...unwraps: (string | undefined)[]): (key: string) => Verdict {
   const isOfUnwrap = (key: string): boolean =>
-    unwraps.some((prefix) => prefix && key.startsWith(prefix.toLowerCase()) && /tombstone|null\.with/.test(key));
+    unwraps.some((prefix) => prefix && key.startsWith(prefix.toLowerCase()) && key.includes('null.with'));
   return (key) =>
     (OF_MESSAGES.test(key) && !key.startsWith('transforms.')) || isOfUnwrap(key)
       ? { kind: 'unneeded', advice: 'Rows go straight to the table, in their own types.' }
       : verdictOn(key);
 }
 
-function importSource(source: Source, sinks: readonly Sink[], worker: Settings | undefined): Sink[] {
+interface Feed {
+  readonly sink: Sink;
+  readonly topics: string[];
+}
+
+/** Gives the topics that mirrors now stand for. */
+function importSource(source: Source, sinks: readonly Sink[], worker: Settings | undefined): Feed[] {
   const { settings, selection } = source;
   const { draft, name } = settings;
   if (selection.tables.length === 0) {
@@ -34,8 +40,12 @@ function importSource(source: Source, sinks: readonly Sink[], worker: Settings |
     return [];
   }
   const transforms = readTransforms(settings);
-  const fed = sinks.filter((sink) => !transforms.outbox && tablesFor(source, sink, transforms).length > 0);
-  for (const sink of fed) addMirrors(source, sink, tablesFor(source, sink, transforms));
+  const fed = sinks.flatMap((sink) => {
+    const tables = transforms.outbox ? [] : tablesFor(source, sink, transforms);
+    if (tables.length === 0) return [];
+    addMirrors(source, sink, tables);
+    return { sink, topics: tables.map(([, topic]) => topic) };
+  });
   if (fed.length > 0) {
     settings.omit('differs', 'topic.prefix', 'No topics are written. To keep them too, import this file alone.');
     settings.omitTheRest(withoutKafka(transforms.unwrap));
@@ -48,6 +58,17 @@ function importSource(source: Source, sinks: readonly Sink[], worker: Settings |
   }
   settings.omitTheRest();
   return [];
+}
+
+function tellOfUnfed({ settings, topics = [] }: Sink, feeds: readonly Feed[]): void {
+  const fed = new Set(feeds.flatMap((feed) => feed.topics));
+  const unfed = topics.filter((topic) => !fed.has(topic));
+  if (unfed.length > 0)
+    settings.omit(
+      'blocking',
+      'topics',
+      `No source here names the table of ${unfed.join(', ')}. Add a listener for it.`,
+    );
 }
 
 const isPostgresSink = (settings: Settings): boolean =>
@@ -76,14 +97,14 @@ export function importConnectors(all: readonly Settings[], draft: Draft, adopt: 
   if (workers.length > (seen.size > 0 ? 1 : 0))
     draft.refuse(workers[0].where(CLASS), 'A worker is no connector.', 'Give one worker at most, with its connectors.');
 
-  const fed = new Set(sources.flatMap((source) => importSource(source, sinks, workers[0])));
+  const feeds = sources.flatMap((source) => importSource(source, sinks, workers[0]));
   for (const sink of sinks) {
-    if (!fed.has(sink)) addTopicReaders(sink, workers[0]);
+    const own = feeds.filter((feed) => feed.sink === sink);
+    if (own.length > 0) tellOfUnfed(sink, own);
+    else addTopicReaders(sink, workers[0]);
     sink.settings.omitTheRest(withoutKafka(unwraps.get(sink)));
   }
   workers[0]?.omitTheRest((key) =>
-    /ssl\.|sasl\./.test(key)
-      ? { kind: 'differs', advice: "Give it as the kafka connection's tls or login, with certificates as PEM." }
-      : { kind: 'unneeded', advice: 'It runs the worker.' },
+    OF_KAFKA_LOGIN.test(key) ? verdictOn(key) : { kind: 'unneeded', advice: 'It runs the worker.' },
   );
 }

@@ -21,8 +21,8 @@ function registryOf(settings: Settings, prefix: string): Body | undefined {
   const key = `${prefix}.schema.registry.url`;
   const url = settings.take(key)?.includes('@') ? settings.secret(key) : settings.text(key);
   const basicAuthUserInfo = settings.secret(`${prefix}.basic.auth.user.info`);
-  settings.take(`${prefix}.basic.auth.credentials.source`);
-  return url && { url, basicAuthUserInfo };
+  const inherits = settings.take(`${prefix}.basic.auth.credentials.source`)?.toUpperCase() === 'SASL_INHERIT';
+  return url && { url, basicAuthUserInfo, basicAuthCredentialsSource: inherits ? 'SaslInherit' : undefined };
 }
 
 /** As in Connect, the worker's converter holds unless the connector names one. */
@@ -33,27 +33,46 @@ export function readConverter(connector: Settings, worker: Settings | undefined,
   const kind = KINDS.get(settings.take(prefix)?.split('.').at(-1)?.toLowerCase() ?? 'jsonconverter') ?? 'other';
   if (kind === 'other') connector.omit('blocking', prefix, "Millrace has Connect's JSON, and Confluent's Avro.");
   const schemas = settings.flag(`${prefix}.schemas.enable`) ?? true;
+  for (const key of settings.keysLike(
+    new RegExp(`^${of}\\.converter\\.(decimal\\.format|.*subject\\.name\\.strategy)$`),
+  ))
+    if (!/^base64$|\.TopicNameStrategy$/i.test(settings.take(key) ?? ''))
+      connector.omit('blocking', key, "Millrace has only the converter's default for this.");
   // Millrace always writes the NULL.
   if (settings.flag(`${prefix}.replace.null.with.default`))
     settings.omit('differs', `${prefix}.replace.null.with.default`, 'A NULL stays NULL.');
   return { kind, schemas, registry: kind === 'avro' ? registryOf(settings, prefix) : undefined };
 }
 
-/** Gives the name of the connection to Connect's brokers. */
-export function addBrokers(connector: Settings, worker: Settings | undefined, { registry }: Converter): string {
+/** Gives the name of the connection to the brokers that the connector's client used. */
+export function addBrokers(
+  connector: Settings,
+  worker: Settings | undefined,
+  client: 'producer' | 'consumer',
+  { registry }: Converter,
+): string {
   const { draft } = connector;
-  const hasLogin = worker?.take('sasl.jaas.config') !== undefined;
+  const placeOf = (key: string): readonly [Settings | undefined, string] | undefined =>
+    (
+      [
+        [connector, `${client}.override.${key}`],
+        [worker, `${client}.${key}`],
+        [worker, key],
+      ] as const
+    ).find(([settings, spelling]) => settings?.has(spelling));
+  const text = (key: string): WithVariables | undefined => {
+    const [settings, spelling = key] = placeOf(key) ?? [];
+    return settings?.text(spelling);
+  };
+  const [owner, loginKey = ''] = placeOf('sasl.jaas.config') ?? [];
+  owner?.take(loginKey);
   const login = (part: string): WithVariables | undefined =>
-    hasLogin ? draft.variable(`kafka ${part}`, `The ${part} in the worker's sasl.jaas.config`) : undefined;
-  const own = ['producer', 'consumer'].map((client) => connector.text(`${client}.override.bootstrap.servers`));
+    owner && draft.variable(`kafka ${part}`, `The ${part} in ${loginKey} of ${owner.name}`);
   return draft.add('connections', 'kafka', {
     type: 'kafka',
-    bootstrapServers:
-      own.find(Boolean) ??
-      worker?.text('bootstrap.servers') ??
-      draft.variable('kafka brokers', "Kafka Connect's bootstrap.servers"),
-    securityProtocol: worker?.text('security.protocol'),
-    saslMechanism: worker?.text('sasl.mechanism'),
+    bootstrapServers: text('bootstrap.servers') ?? draft.variable('kafka brokers', "Kafka Connect's bootstrap.servers"),
+    securityProtocol: text('security.protocol'),
+    saslMechanism: text('sasl.mechanism'),
     saslUsername: login('username'),
     saslPassword: login('password'),
     schemaRegistrySettings: registry,

@@ -2,15 +2,21 @@ import type { Omission } from '../draft';
 
 export type Verdict = Pick<Omission, 'kind' | 'advice'>;
 
+export const OF_KAFKA_LOGIN = /(^|\.)(ssl|sasl|security)\./;
+
 /** The first that matches decides. */
 const VERDICTS: readonly (readonly [RegExp, Omission['kind'], string])[] = [
   [/^(transforms|predicates)\./, 'blocking', "Do this by the listener's filter or fields, or the sync's mappings."],
   [/^column\.truncate\./, 'blocking', 'Map the column through LEFT(), or mask it.'],
   [/^snapshot\.select\.statement\./, 'blocking', 'Give the table a filter, which holds for the copy and the stream.'],
   [/^snapshot\.(include\.collection|collection\.filter)/, 'blocking', 'Millrace copies all that a listener carries.'],
+  [/^message\.key\.columns$/, 'blocking', "Give each such table a listener and a sync, with the sync's key."],
+  [/\.(partitioner\.class|interceptor\.classes)$/, 'blocking', "Millrace runs no class of Kafka's clients."],
+  [OF_KAFKA_LOGIN, 'differs', "Give it as the connection's tls or login, with certificates as PEM."],
+  [/\.auto\.offset\.reset$/, 'differs', "The listener's autoOffsetReset says where it starts."],
   [/^(column\.propagate|datatype\.propagate)\./, 'differs', "Schemas do not name the source's types."],
   [
-    /^(column|table|schema|field|collection|database|filters|cursor)\.(.*(clude|list|rename)|match|pipeline$)/,
+    /^(column|table|schema|fields?|collection|database|filters|cursor)\.(.*(clude|list|rename)|match|pipeline$)/,
     'blocking',
     "Choose the data by the listener's tables, fields or filter.",
   ],

@@ -20,9 +20,12 @@ function readSlot(settings: Settings, adopt: boolean): Body {
   const isPgoutput = settings.take('plugin.name')?.toLowerCase() === 'pgoutput';
   if (adopt && isPgoutput) return { slot: { name: settings.text('slot.name') ?? 'debezium', adopt }, publication };
   if (adopt) settings.omit('blocking', 'plugin.name', 'Only a pgoutput slot can be adopted. Import without --adopt.');
-  else settings.omit('differs', 'slot.name', 'Millrace makes a slot of its own. To take over this one, add --adopt.');
-  if (!publication && settings.has('publication.name'))
-    settings.omit('unneeded', 'publication.name', 'Millrace makes a publication of its own.');
+  else
+    settings.omit('differs', 'slot.name', 'Millrace starts anew, with its own slot. To take this over, add --adopt.');
+  if (!publication && settings.has('publication.name')) {
+    const advice = 'Millrace makes its own. If this one leaves out rows or columns, have the listener do so.';
+    settings.omit('differs', 'publication.name', advice);
+  }
   return { publication };
 }
 

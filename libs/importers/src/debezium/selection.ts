@@ -83,10 +83,12 @@ export function readSelection(settings: Settings): Selection {
     settings.omit('differs', key, `The mask gives ${gives}.`);
   }
   const [only] = selection.tables;
-  if (selection.tables.length === 1 && !isPattern(only) && !only.mask && !only.excludeColumns)
-    eachColumn(settings, selection, lists('column', 'include'), (table, column) =>
-      (table.fields ??= []).push({ column }),
-    );
+  if (selection.tables.length === 1 && !isPattern(only) && !only.mask && !only.excludeColumns) {
+    const keys = lists('column', 'include');
+    eachColumn(settings, selection, keys, (table, column) => (table.fields ??= []).push({ column }));
+    const key = keys.find((spelling) => settings.has(spelling));
+    if (key && !only.fields) settings.omit('blocking', key, `Name the columns of ${sqlNameOf(only.name)} in fields.`);
+  }
   return selection;
 }
 

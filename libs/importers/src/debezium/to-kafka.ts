@@ -1,5 +1,6 @@
 import type { Body } from '../draft';
 import { addBrokers, readConverter, type Converter } from './kafka';
+import { verdictOn } from './leftovers';
 import { covers, namesOf } from './patterns';
 import { isPattern } from './selection';
 import type { Settings } from './settings';
@@ -17,11 +18,7 @@ function readEnvelope({ settings, takesMany }: Source, [key, value]: Converter[]
     );
   if (value.kind === 'text' || key.kind !== value.kind || (value.kind === 'json' && key.schemas !== value.schemas))
     settings.omit('blocking', 'key.converter', 'Keys and values are both JSON or both Avro, with schemas or without.');
-  if (unwrap) {
-    settings.choice(`${unwrap}delete.tombstone.handling.mode`, same('tombstone', 'delete-to-tombstone'));
-    settings.choice(`${unwrap}replace.null.with.default`, same('false'));
-    settings.choice(`${unwrap}drop.tombstones`, same('false'));
-  }
+  if (unwrap) settings.choice(`${unwrap}replace.null.with.default`, same('false'));
   settings.choice('binary.handling.mode', same('bytes'));
   settings.choice('interval.handling.mode', same('numeric'));
   const debezium = {
@@ -70,7 +67,7 @@ function readOutbox(settings: Settings, [key, value]: Converter[], prefix: strin
 
 function routesOf({ settings, selection, topicPrefix }: Source, { route, outbox }: Transforms): Body | undefined {
   if (!route) return undefined;
-  if (outbox || selection.tables.some(isPattern)) {
+  if (outbox || selection.tables.some(isPattern) || topicPrefix.includes('${')) {
     settings.omit('blocking', 'transforms', "Name each table's topic by a MAP_TABLE_ property.");
     return undefined;
   }
@@ -86,7 +83,7 @@ function readKey({ settings, selection: { tables } }: Source): string[] | undefi
   const fits =
     rules.length === 1 && tables.length === 1 && namesOf(table, 2)?.some((name) => covers(tables[0].name, name));
   if (fits && !isPattern(tables[0]) && /^[\w, ]+$/.test(columns)) return columns.split(',').map((name) => name.trim());
-  settings.omit('blocking', 'message.key.columns', "Give each such table a listener and a sync, with the sync's key.");
+  settings.omit('blocking', 'message.key.columns', verdictOn('message.key.columns').advice);
   return undefined;
 }
 
@@ -96,7 +93,7 @@ export function kafkaSyncOf(source: Source, worker: Settings | undefined, transf
   const converters = [readConverter(settings, worker, 'key'), readConverter(settings, worker, 'value')];
   const destination = {
     type: 'kafka',
-    connection: addBrokers(settings, worker, converters[1]),
+    connection: addBrokers(settings, worker, 'producer', converters[1]),
     topicPrefix: source.writtenPrefix,
     ...(transforms.outbox
       ? readOutbox(settings, converters, transforms.outbox)

@@ -1,10 +1,13 @@
 import { addBrokers, readConverter } from './kafka';
-import { ANY } from './patterns';
+import { ANY, covers } from './patterns';
 import { isPattern, sqlNameOf, type Table } from './selection';
 import type { Settings } from './settings';
 import type { Sink } from './sink';
 import { readSkippedOperations, type Source } from './source';
 import type { Transforms } from './transforms';
+
+/** One that takes all the tables of a schema or none: it has no choices, lookarounds or classes but `[^.]`. */
+const PLAIN_REGEX = /^(?:[\w.\\()^$*+-]|\[\^\\?\.\])*$/;
 
 /** A source's tables that a sink reads, each with its topic. For a whole schema, the topic of any one table. */
 export function tablesFor(source: Source, sink: Sink, { route }: Transforms): [Table, string][] {
@@ -15,10 +18,11 @@ export function tablesFor(source: Source, sink: Sink, { route }: Transforms): [T
   return source.selection.tables.flatMap((table): [Table, string][] => {
     if (!isPattern(table) || !sink.topics) return sink.reads(topicOf(table.name)) ? [[table, topicOf(table.name)]] : [];
     // The sink's topics say which of the schema's tables there are.
-    const named = [...source.selection.tables.map(({ name }) => name), ...source.selection.excluded];
+    const { tables, excluded } = source.selection;
+    const named = [...tables.filter((entry) => !isPattern(entry)).map(({ name }) => name), ...excluded];
     return sink.topics
       .map((topic) => [table.name[0], topic.split('.').at(-1) ?? ''])
-      .filter((name) => sink.reads(topicOf(name)) && !named.some((own) => own.join() === name.join()))
+      .filter((name) => sink.reads(topicOf(name)) && !named.some((own) => covers(own, name)))
       .map((name) => [{ name }, topicOf(name)]);
   });
 }
@@ -27,6 +31,8 @@ export function tablesFor(source: Source, sink: Sink, { route }: Transforms): [T
 export function addMirrors(source: Source, sink: Sink, tables: [Table, string][]): void {
   const { draft, name } = sink.settings;
   readSkippedOperations(source.settings);
+  if (source.selection.tables.some(isPattern) && !PLAIN_REGEX.test(sink.settings.take('topics.regex') ?? ''))
+    sink.settings.omit('blocking', 'topics.regex', 'It may choose among the tables of a schema. Name those in tables.');
   const add = (suffix: string, place: Parameters<Sink['syncOf']>[0], some: Table[]): void => {
     const excluded = some.some(isPattern) ? source.selection.excluded : [];
     const dataSyncConfig = draft.add('syncs', name + suffix, sink.syncOf(place));
@@ -34,22 +40,23 @@ export function addMirrors(source: Source, sink: Sink, tables: [Table, string][]
     draft.addListener(name + suffix, listener, [source.settings.name, name]);
   };
   const targets = tables.map(([table, topic]) => {
-    const parts = sink.tableOf(topic, table.name).split('.');
-    return { table, schema: parts.at(-2) ?? 'public', name: parts[parts.length - 1] };
+    const [schema, own] = sink.tableOf(topic, table.name);
+    return { table, schema, name: own };
   });
   const keepsNames = targets.every((target) => target.name === target.table.name[1]);
   const schemas = new Set(targets.map(({ schema }) => schema));
   const all = targets.map(({ table }) => table);
   if (source.takesMany && keepsNames && targets.every(({ table, schema }) => schema === table.name[0]))
     add('', {}, all);
-  else if (source.takesMany && keepsNames && schemas.size === 1) add('', { schema: targets[0].schema }, all);
+  else if (source.takesMany && keepsNames && schemas.size === 1)
+    add('', { schema: sqlNameOf([targets[0].schema, ANY]).slice(0, -2) }, all);
   else if (targets.some((target) => target.name.includes(ANY))) {
     const advice = "A whole schema's tables keep their own names. To rename one, give it a listener of its own.";
     sink.settings.omit('blocking', 'collection.name.format', advice);
     add('', {}, all);
   } else {
     for (const { table, schema, name: own } of targets)
-      add(targets.length > 1 ? `-${table.name[1]}` : '', { table: sqlNameOf([schema, own.toLowerCase()]) }, [table]);
+      add(targets.length > 1 ? `-${table.name[1]}` : '', { table: sqlNameOf([schema, own]) }, [table]);
   }
 }
 
@@ -59,15 +66,15 @@ export function addTopicReaders(sink: Sink, worker: Settings | undefined): void 
   const { draft, name } = settings;
   if (!topics) return settings.omit('blocking', 'topics.regex', 'Give its source too, or name each topic in topics.');
   const [, value] = [readConverter(settings, worker, 'key'), readConverter(settings, worker, 'value')];
-  const connection = addBrokers(settings, worker, value);
+  const connection = addBrokers(settings, worker, 'consumer', value);
   settings.omit(
     'differs',
     'topics',
-    "Each is read as Debezium's envelope, from its start. For flat rows, change messageFormat.",
+    "Each is read as Debezium's envelope, and not from the sink's offsets. For flat rows, change messageFormat.",
   );
   for (const topicName of topics) {
     const own = topics.length > 1 ? `${name}-${topicName}` : name;
-    const table = sink.tableOf(topicName, topicName.split('.').slice(-2));
+    const table = sqlNameOf(sink.tableOf(topicName, ['public', ...topicName.split('.')].slice(-2)));
     const listener = {
       eventConnectorType: 'kafka',
       connectionAttributes: { connection },

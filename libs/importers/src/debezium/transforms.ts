@@ -19,13 +19,28 @@ function routerOf(settings: Settings, prefix: string): Transforms['route'] {
   }
 }
 
+/** The values of an unwrap's settings that pass a delete on as one. */
+const PASSES_DELETES = {
+  'delete.tombstone.handling.mode': ['tombstone', 'delete-to-tombstone'],
+  'delete.handling.mode': ['none'],
+  'drop.tombstones': ['false'],
+};
+
+function readUnwrap(settings: Settings, prefix: string): string {
+  const advice = 'Millrace passes a delete on. For a mirror to keep or mark the row, give its sync onDropped.';
+  for (const [key, values] of Object.entries(PASSES_DELETES))
+    if (!values.includes(settings.take(prefix + key)?.toLowerCase() ?? values[0]))
+      settings.omit('blocking', prefix + key, advice);
+  return prefix;
+}
+
 /** Whatever this leaves of a transform's settings blocks the import. */
 export function readTransforms(settings: Settings): Transforms {
   let found: Transforms = {};
   for (const alias of settings.list('transforms') ?? []) {
     const prefix = `transforms.${alias}.`;
     const type = settings.take(`${prefix}type`)?.split('.').at(-1)?.toLowerCase();
-    if (type === 'extractnewrecordstate') found = { ...found, unwrap: prefix };
+    if (type === 'extractnewrecordstate') found = { ...found, unwrap: readUnwrap(settings, prefix) };
     else if (type === 'eventrouter') found = { ...found, outbox: prefix };
     else if (type === 'regexrouter' && !found.route) found = { ...found, route: routerOf(settings, prefix) };
     else
