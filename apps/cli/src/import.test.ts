@@ -2,8 +2,11 @@ import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { blocksOf, createDatabase, startStandalone, testPostgres, waitFor } from '@millrace/testing';
+import { freePort } from '@millrace/local-servers';
+import { blocksOf, createDatabase, FULL_SIZE, startStandalone, testPostgres, waitFor } from '@millrace/testing';
 import { runCli } from './testing/run-cli';
+
+const whenLong = FULL_SIZE ? test : test.skip;
 
 let cwd, product, home, shop, warehouse, env;
 
@@ -49,6 +52,41 @@ test('an imported Listener Config table applies', async () => {
   await writeFile(join(cwd, 'cinchy.yaml'), JSON.parse(stdout).yaml);
   expect([code, await millrace('apply -f cinchy.yaml --yes')]).toMatchObject([0, { code: 0 }]);
   expect(await product.api.get('/v1/listeners/Paid orders')).toMatchObject({ topic: { filter: "[status] = 'paid'" } });
+});
+
+whenLong("the API takes Debezium's topics, an outbox, a MongoDB mirror and a sink alone", async () => {
+  const down = `127.0.0.1:${await freePort()}`;
+  const source = {
+    'connector.class': 'PostgresConnector',
+    ...{ 'database.hostname': '127.0.0.1', 'database.port': down.split(':')[1] },
+    ...{ 'database.user': 'app', 'database.dbname': 'shop', 'topic.prefix': 'p', 'table.include.list': 'public.a' },
+  };
+  const sink = { 'connector.class': 'JdbcSinkConnector', 'connection.url': '${env:URL}', 'insert.mode': 'upsert' };
+  const connectors = {
+    topics: { ...source, transforms: 'flat', 'transforms.flat.type': 'ExtractNewRecordState' },
+    outbox: {
+      ...source,
+      ...{ transforms: 'box', 'transforms.box.type': 'EventRouter' },
+      ...{ 'key.converter': 'StringConverter', 'value.converter': 'StringConverter' },
+    },
+    docs: {
+      ...{ 'connector.class': 'MongoDbConnector', 'mongodb.connection.string': '${env:URL}' },
+      ...{ 'topic.prefix': 'm', 'collection.include.list': 'shop.carts' },
+    },
+    mirror: { ...sink, topics: 'm.shop.carts' },
+    alone: { ...sink, topics: 'my-erp.dbo.Invoices' },
+  };
+  const list = Object.entries(connectors).map(([name, config]) => ({ name, config }));
+  await writeFile(join(cwd, 'all.json'), JSON.stringify(list));
+  expect(await millrace('import all.json -o all.yaml')).toMatchObject({ code: 0 });
+  Object.assign(env, {
+    KAFKA_BROKERS: down,
+    DOCS_URL: `mongodb://${down}/`,
+    MIRROR_URL: home.url,
+    ALONE_URL: home.url,
+  });
+  const { code, stdout } = await millrace('diff -f all.yaml');
+  expect([code, stdout.match(/^\+ listener /gm)?.length]).toEqual([1, 4]);
 });
 
 test('a listener that has lost an exclusion cannot be applied', async () => {
