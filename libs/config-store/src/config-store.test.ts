@@ -291,6 +291,13 @@ describe('an open store', () => {
       expect(await store.runtime.heldByOthers(holders[leases.findIndex(Boolean)])).toEqual(new Set());
     });
 
+    test('a process that is alone with the store need not wait for one that was killed', async () => {
+      await store.runtime.keepAlive('killed', 60_000);
+      await store.runtime.acquire(spec, 'killed');
+      await store.expireHolders();
+      expect(await store.runtime.acquire(spec, 'next')).not.toBeNull();
+    });
+
     test('once a holder expires, its successor gets the checkpoint and fences it', async () => {
       await store.runtime.keepAlive('a', 300);
       await store.runtime.keepAlive('b', 60_000);

@@ -95,6 +95,11 @@ export class ConfigStore {
     return this.admin.pumpReports(ids);
   }
 
+  /** Only for the one process that can open this store, which then need not wait out the leases of one that was killed. */
+  async expireHolders(): Promise<void> {
+    await this.runtimePool.query('UPDATE millrace_store.holders SET expires_at = least(expires_at, clock_timestamp())');
+  }
+
   async ping(): Promise<void> {
     await this.runtimePool.query('SELECT 1');
   }

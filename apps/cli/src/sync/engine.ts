@@ -43,6 +43,7 @@ export async function startEngine(folder: SyncFolder, databaseUrl: string, stopp
   try {
     const [adminToken, secretKey] = [folder.tokenPath, join(folder.path, 'secret-key')].map(keptSecret);
     const store = await openStore(service, { databaseUrl, secretKey });
+    await store.expireHolders();
     const parts = { store, connectors, adminToken, pumps: new PumpSettings(), worker: new ThreadSettings() };
     const { api, work } = standaloneModules(service, parts);
     await hostApi(service, store, api, mountAdminApi);

@@ -10,7 +10,6 @@ import type { SyncFolder } from './folder';
 import { connectionsOf } from './save';
 import { withEngine } from './with-engine';
 
-/** Longer than the leases of a run that was killed last. */
 const REMOVAL_MS = 15_000;
 
 async function removeFootprint(
