@@ -21,6 +21,9 @@ export type Ends = Record<Side, End>;
 const refusal = (message: string, fix: string): MillraceError => new MillraceError('BAD_USAGE', message, { fix });
 
 function postgres(url: string): End {
+  // Part of the password would be taken for the host and the database, and shown.
+  if (URL.parse(url)?.pathname.includes('@'))
+    throw refusal('The URL cannot be read.', 'Percent-encode any of @ : / ? # % in the password and the database.');
   const endpoint = endpointOf({ url });
   const host = ['127.0.0.1', '::1'].includes(endpoint.host) ? 'localhost' : endpoint.host;
   const identity = `postgres://${showEndpoint({ ...endpoint, host: host.toLowerCase() })}`;
