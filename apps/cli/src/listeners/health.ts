@@ -10,22 +10,26 @@ export interface Notice {
 
 /** Its troubles, with the commands that mend them. */
 export function noticesOf(listener: Listener): Notice[] {
-  const { name, state, active } = listener;
+  const { name, state } = listener;
   const notices = troublesOf(listener).map(({ kind, message, fix = '' }): Notice => {
     if (kind === 'dead-letters')
       return { level: 'error', message, fix: `See why: millrace dead-letters list ${shellWord(name)}` };
     if (kind !== 'failure') return { level: 'warning', message, fix };
-    const isStopped = state === 'Disabled' || !active;
     return {
       level: 'error',
       message,
-      fix: isStopped ? `${fix} It stays stopped until "millrace enable".`.trim() : fix,
+      fix: hasStopped(listener) ? `${fix} It stays stopped until "millrace enable".`.trim() : fix,
     };
   });
   return state === 'Starting'
     ? [{ level: 'waiting', message: listener.message ?? 'It is starting.' }, ...notices]
     : notices;
 }
+
+export const ENABLED = { status: 'Enabled', active: true };
+
+/** It tries no more until it is enabled. */
+export const hasStopped = ({ state, active }: Listener): boolean => state === 'Disabled' || !active;
 
 export const isWell = (listener: Listener): boolean => noticesOf(listener).every(({ level }) => level === 'warning');
 

@@ -8,7 +8,7 @@ import { waitFor } from '../shell/waiting';
 import { Live } from '../terminal/live';
 import { bold, shellWord, someOf, type Text } from '../terminal/text';
 import { findListeners } from './find';
-import { MARKS, stateOf, noticeLines, noticesOf } from './health';
+import { ENABLED, MARKS, stateOf, noticeLines, noticesOf } from './health';
 
 /** One that is refused holds up no other. */
 async function patchEach(client: MillraceClient, names: readonly string[], patch: JsonObject): Promise<Listener[]> {
@@ -86,7 +86,7 @@ async function turn(context: Context, given: Given, { patch, goal, doing, isUnde
 
 export const enable = (context: Context, given: Given): Promise<ExitCode> =>
   turn(context, given, {
-    patch: { status: 'Enabled', active: true },
+    patch: ENABLED,
     goal: 'Running',
     doing: 'starting',
     isUnderWay: ({ state }) => state === 'Starting',

@@ -1,5 +1,5 @@
 import { allOf, applyConfig, type Config, type MillraceClient, type Plan } from '@millrace/api-client';
-import { MARKS, noticeLines } from '../listeners/health';
+import { ENABLED, hasStopped, MARKS, noticeLines } from '../listeners/health';
 import { Failure, failureOf } from '../shell/failure';
 import { someOf } from '../terminal/text';
 import type { Ends } from './ends';
@@ -24,8 +24,7 @@ function configOf(ends: Ends, { topics }: Choice): Config {
     eventConnectorType: sourceTypeOf(ends.source),
     connectionAttributes: { connection: 'source' },
     dataSyncConfig: 'sync',
-    status: 'Enabled',
-    active: true,
+    ...ENABLED,
   };
   return {
     connections: connectionsOf(ends),
@@ -70,6 +69,9 @@ export async function save(
   const resumed = (await client.listeners.all()).some(({ name }) => Object.hasOwn(choice.topics, name));
   const before = await tablesOf(client);
   const plan = await applyConfig(client, { config: configOf(ends, choice), prune: true }, { signal }).catch(refuse);
+  // An apply leaves a listener that stopped itself as it is, but whoever runs this again has mended the cause.
+  for (const { name } of (await client.listeners.all()).filter(hasStopped))
+    await client.listeners.patch(name, ENABLED, { signal }).catch(refuse);
   const after = new Set(before.length > 0 && plan.changes.length > 0 ? await tablesOf(client) : before);
   const dropped = after.size > 0 ? before.filter((table) => !after.has(table)) : [];
 

@@ -65,6 +65,7 @@ afterAll(async () => {
 test.each([
   ['mysql://app:hunter2@db/shop', 'postgres://app@db/b', 'not enough for a mysql:// source'],
   ['postgres://app:hunter2/x@db/shop', 'postgres://app@db/b', 'The source: The URL cannot be read'],
+  ['postgres://app:p@ss/hunter2@db/shop', 'postgres://app@db/b', 'The source: The URL cannot be read'],
   ['host=db password=hunter2', 'postgres://app@db/b', 'The source: It is not a URL'],
   ['postgres://app@db/a', 'kafka://app:hunter2@kafka-1:9092', 'takes no login'],
   ['postgres://app:hunter2@db/a', 'postgresql://other@DB:5432/a', 'the same database'],
@@ -161,6 +162,26 @@ test('sends changes to a webhook, and none by the filter of an earlier run', asy
   await second.interrupt();
   await hook.close();
 }, 300_000);
+
+whenLong(
+  'goes on after it stopped itself, once the cause is mended',
+  async () => {
+    await shop.query('create table parts (id int primary key, size int); insert into parts values (1, 1)');
+    const line = [shop.url, warehouse.url, '--table', 'parts', '--filter', 'size > 0'];
+    const first = start(...line);
+    await said(first, 'Copied');
+    await shop.query('alter table parts rename to pieces');
+    expect(await first.ended).toMatchObject({ code: 5, stderr: expect.stringContaining('the same command again') });
+
+    await shop.query('alter table pieces rename to parts; insert into parts values (2, 1)');
+    const second = start(...line);
+    await said(second, 'Streaming');
+    await holds('parts', '1,2');
+    await second.interrupt();
+    expect((await sync(shop.url, warehouse.url, '--remove')).code).toBe(0);
+  },
+  300_000,
+);
 
 whenLong(
   'runs from MongoDB and to Kafka side by side, and is removed by its URLs',

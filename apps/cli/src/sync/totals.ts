@@ -8,6 +8,8 @@ export interface Totals {
   readonly copy: CopyProgress | null;
   readonly written: number;
   readonly lagMs: number;
+  /** Unlike `lagMs`, which is the latest write's, it is 0 while all is written. */
+  readonly behindMs: number;
   readonly deadLetters: number;
 }
 
@@ -30,6 +32,7 @@ export function totalsOf(listeners: readonly Listener[]): Totals {
     copy: copies.length > 0 ? copy : null,
     written: sumOf(listeners, ({ changes }) => changes),
     lagMs: Math.max(0, ...listeners.map((listener) => lagMsOf(listener) ?? 0)),
+    behindMs: Math.max(0, ...listeners.map(({ behindMs }) => behindMs)),
     deadLetters: sumOf(listeners, ({ deadLetters }) => deadLetters),
   };
 }

@@ -1,5 +1,5 @@
 import { counted, formatCount, formatDuration, type Listener, type MillraceClient } from '@millrace/api-client';
-import { MARKS, noticeLines, type Notice } from '../listeners/health';
+import { hasStopped, MARKS, noticeLines, type Notice } from '../listeners/health';
 import type { Context } from '../shell/command';
 import { EXIT } from '../shell/exit-codes';
 import { Failure } from '../shell/failure';
@@ -14,6 +14,7 @@ const LOOK_MS = { Starting: 100, Copying: 250, Streaming: 500, Retrying: 500 };
 const SLOW_START_MS = 2_000;
 const JSON_INTERVAL_MS = 1_000;
 const QUIET_INTERVAL_MS = 60_000;
+const WITHOUT_SWEEP = 'That takes a config file. Or remove this sync, empty the table, and run it again.';
 
 /** Shows a running sync, and tells each piece of news once. */
 export class Watch {
@@ -45,7 +46,7 @@ export class Watch {
   }
 
   private look(listeners: readonly Listener[]): void {
-    const stopped = listeners.filter(({ state, active }) => state === 'Disabled' || !active);
+    const stopped = listeners.filter(hasStopped);
     if (stopped.length > 0) {
       const faults = stopped.map(({ code, message, problem }) => ({
         code: code ?? 'INTERRUPTED',
@@ -62,7 +63,11 @@ export class Watch {
   }
 
   private newsOf({ name, state, problem, message, warnings, lastGap, deadLetters }: Listener): Notice[] {
-    const news = warnings.map((warning): Notice => ({ level: 'warning', message: warning }));
+    const news = warnings.map((warning): Notice => ({
+      level: 'warning',
+      message: warning,
+      fix: warning.includes('set sweep') ? WITHOUT_SWEEP : undefined,
+    }));
     if (state === 'Failed')
       news.push({ level: 'error', message: problem?.message ?? message ?? '', fix: problem?.fix });
     if (lastGap && lastGap.at >= this.startedAt && lastGap.code !== 'POSITION_FORGOTTEN')
@@ -114,7 +119,7 @@ export class Watch {
     this.reporter.tell('status', totals);
   }
 
-  private lineOf({ phase, copy, written, lagMs }: Totals, listeners: readonly Listener[]): Text {
+  private lineOf({ phase, copy, written, lagMs, behindMs }: Totals, listeners: readonly Listener[]): Text {
     if (phase === 'Retrying') return yellow('Retrying, and nothing is lost meanwhile.');
     if (phase === 'Starting') {
       const isSlow = performance.now() - this.copyBeganAt > SLOW_START_MS;
@@ -129,7 +134,7 @@ export class Watch {
     return joined(
       [
         green(phase),
-        `lag ${formatDuration(lagMs)}`,
+        `lag ${formatDuration(perSecond > 0 ? lagMs : behindMs)}`,
         `${counted(written, 'row')} written`,
         `${formatCount(perSecond)}/s`,
         dim('Ctrl-C stops'),
