@@ -316,6 +316,22 @@ describe('secrets', () => {
     ])
       expect(await plan(refused, { prune }, operator)).toMatchObject({ status: 403, path });
   });
+
+  test('of a sync get an operator the same plan for a right guess as for a wrong one', async () => {
+    const signed = (signingSecret) => ({ syncs: { notify: webhook({ signingSecret }) } });
+    const listeners = { down: listener('items', { connectionAttributes: { url: downUrl }, dataSyncConfig: 'notify' }) };
+    await apply({ connections: { hook: hook() }, ...signed(SIGNING), listeners });
+    const operator = new ApiClient(api.url, (await api.put('/v1/tokens/ci', { role: 'operator' })).token);
+    const right = await plan(signed(SIGNING), {}, operator);
+    expect(right.changes).toMatchObject([{ fields: [{ path: 'destination.signingSecret', secret: 'changed' }] }]);
+    expect(await plan(signed(SIGNING.replace('whsec_a', 'whsec_b')), {}, operator)).toEqual(right);
+    expect((await plan(signed(undefined), {}, operator)).changes).toEqual([]);
+    expect((await plan(signed(SIGNING))).changes).toEqual([]);
+
+    const before = await revision();
+    expect(await apply(signed(SIGNING), { fingerprint: right.fingerprint }, operator)).toEqual(right);
+    expect(await revision()).toBe(before);
+  });
 });
 
 describe('a stopped listener', () => {

@@ -10,6 +10,7 @@ import { findConnector, type JsonObject, type ListenerConfig, type TopicConfig }
 import { type Caller, hasRole, requireRole } from '../caller';
 import { HeartbeatBody, ListenerBody, SyncBody, TopicBody } from '../input/bodies';
 import { Faults } from '../input/faults';
+import { guessesIn } from '../input/guesses';
 import { byId, byName } from '../input/row-index';
 import { hasMoved } from '../input/secrets';
 import { isObject, respellKeys } from '../input/spelling';
@@ -114,6 +115,8 @@ export class Draft {
     const [resource, catalog] = [new Syncs(options), { ...this.before, connections, syncs }];
     return this.reader.readMap('syncs', this.before.syncs, (name, body, faults) => {
       const sync = resource.read(catalog, name, respellKeys(body, SYNC_KEYS, '', faults), faults, caller);
+      if (guessesIn(sync).length > 0)
+        this.warnings.push(`The secrets given for the sync "${name}" count as changed: only an admin's are compared.`);
       if (!request.keepStopped || sync.paused || !byName(syncs, name)?.paused) return sync;
       this.warnings.push(`The sync "${name}" was paused, and stays so.`);
       return { ...sync, paused: true };

@@ -1,15 +1,8 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { ConfigMap, PlannedChange } from '@millrace/api-client';
 import { type Catalog, connectionBody, listenerBody, referencesOf, syncBody, topicBody } from '@millrace/config-store';
-import type { Json, JsonObject } from '@millrace/contracts';
-import { parseSecretUrl } from '../input/secret-url';
-import { isObject } from '../input/spelling';
-
-export interface Secret {
-  readonly path: readonly string[];
-  readonly inUrl: boolean;
-  readonly value: Json | undefined;
-}
+import type { JsonObject } from '@millrace/contracts';
+import { guessesIn } from '../input/guesses';
+import { type Secret, secretsOf } from '../input/secrets';
 
 /** A resource as a config has it. */
 export interface Entry {
@@ -19,32 +12,31 @@ export interface Entry {
   /** Without its secrets. */
   readonly body: JsonObject;
   readonly secrets: readonly Secret[];
-}
-
-/** What `whole` has and `visible` lacks. */
-function secretsOf(whole: Json | undefined, visible: Json | undefined, path: readonly string[]): Secret[] {
-  if (whole === undefined || isDeepStrictEqual(whole, visible)) return [];
-  if (isObject(whole) && isObject(visible))
-    return Object.entries(whole).flatMap(([key, inner]) => secretsOf(inner, visible[key], [...path, key]));
-  const inUrl = visible !== undefined;
-  return [{ path, inUrl, value: inUrl ? parseSecretUrl(whole)?.password : whole }];
+  /** The paths of secrets that count as changed, whatever is stored. */
+  readonly guesses: readonly string[];
 }
 
 /** By `resource name`: each map in turn, in order of name. */
 export function entriesOf(catalog: Catalog): Map<string, Entry> {
   const references = referencesOf(catalog);
   const entries = new Map<string, Entry>();
-  const add = (resource: Entry['resource'], name: string, body: JsonObject, secrets: Secret[] = []): unknown =>
-    entries.set(`${resource} ${name}`, { map: `${resource}s`, resource, name, body, secrets });
+  const add = (
+    resource: Entry['resource'],
+    name: string,
+    body: JsonObject,
+    secrets: Secret[] = [],
+    guesses: readonly string[] = [],
+  ): unknown => entries.set(`${resource} ${name}`, { map: `${resource}s`, resource, name, body, secrets, guesses });
 
   for (const row of sorted(catalog.connections))
     add('connection', row.name, connectionBody(row), secretsOf(row.attributes, row.visible, []));
   for (const row of sorted(catalog.topics)) add('topic', row.name, topicBody(row));
   for (const row of sorted(catalog.syncs)) {
-    add('sync', row.name, syncBody(row, references), [
+    const secrets = [
       ...secretsOf(row.secrets?.destination, row.destination, ['destination']),
       ...secretsOf(row.secrets?.lookup, row.lookup?.request, ['lookup']),
-    ]);
+    ];
+    add('sync', row.name, syncBody(row, references), secrets, guessesIn(row));
   }
   const inline = new Map(catalog.connections.filter(({ name }) => name === null).map((row) => [row.id, row]));
   for (const row of sorted(catalog.listeners)) {

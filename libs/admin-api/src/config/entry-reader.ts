@@ -2,6 +2,7 @@ import type { ConfigMap } from '@millrace/api-client';
 import { haveSameContent } from '@millrace/config-store';
 import { type JsonObject, MillraceError, type Problem, problemOf } from '@millrace/contracts';
 import { Faults, pathTo, quotable, Refusal } from '../input/faults';
+import { guessesIn } from '../input/guesses';
 import { refuseHazards } from '../input/hazards';
 import { byName } from '../input/row-index';
 import { isObject } from '../input/spelling';
@@ -61,7 +62,7 @@ export class EntryReader {
     const stale: Row[] = [];
     for (const [name, body] of entries) {
       const [old, row] = [byName(stored, name), this.readEntry(map, name, body, read)];
-      if (row) usable.push(old && haveSameContent(row, old) ? old : row);
+      if (row) usable.push(old && guessesIn(row).length === 0 && haveSameContent(row, old) ? old : row);
       else if (old) stale.push(old);
     }
     return { usable, stale };

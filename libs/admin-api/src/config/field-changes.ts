@@ -5,7 +5,7 @@ import { pathTo } from '../input/faults';
 import { isObject } from '../input/spelling';
 import type { Entry } from './entries';
 
-type Side = Pick<Entry, 'body' | 'secrets'>;
+type Side = Pick<Entry, 'body' | 'secrets' | 'guesses'>;
 
 /** A list is one field. */
 function differences(before: Json | undefined, after: Json | undefined, path: string): FieldChange[] {
@@ -25,7 +25,7 @@ export function fieldChanges(before: Side | undefined, after: Side | undefined):
     (side) => new Map(side?.secrets.map(({ path, value }) => [path.join('.'), value])),
   );
   for (const path of new Set([...later.keys(), ...earlier.keys()])) {
-    if (isDeepStrictEqual(earlier.get(path), later.get(path))) continue;
+    if (isDeepStrictEqual(earlier.get(path), later.get(path)) && !after?.guesses.includes(path)) continue;
     const secret = earlier.has(path) ? (later.has(path) ? 'changed' : 'removed') : 'added';
     changes.set(path, { path, ...changes.get(path), secret });
   }

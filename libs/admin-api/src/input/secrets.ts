@@ -19,6 +19,21 @@ export function withoutSecrets(schema: Schema, attributes: JsonObject): JsonObje
   return visible;
 }
 
+export interface Secret {
+  readonly path: readonly string[];
+  readonly inUrl: boolean;
+  readonly value: Json | undefined;
+}
+
+/** What `whole` has and `visible` lacks. */
+export function secretsOf(whole: Json | undefined, visible: Json | undefined, path: readonly string[]): Secret[] {
+  if (whole === undefined || isDeepStrictEqual(whole, visible)) return [];
+  if (isObject(whole) && isObject(visible))
+    return Object.entries(whole).flatMap(([key, inner]) => secretsOf(inner, visible[key], [...path, key]));
+  const inUrl = visible !== undefined;
+  return [{ path, inUrl, value: inUrl ? parseSecretUrl(whole)?.password : whole }];
+}
+
 export function urlKeysOf(schema: Schema): string[] {
   return Object.entries(schema.properties ?? {}).flatMap(([key, property]) =>
     property['x-secret'] === 'url' ? key : [],

@@ -5,7 +5,7 @@ import { type Caller, requireRole } from '../caller';
 import { readConnectorConfig, type Schema } from './connector-schema';
 import type { Faults } from './faults';
 import { withNamedSecrets } from './secret-maps';
-import { keepSecrets, plainAddressesOf, withoutSecrets } from './secrets';
+import { keepSecrets, plainAddressesOf, secretsOf, withoutSecrets } from './secrets';
 import { isObject } from './spelling';
 
 /** A sync's `destination` or `lookup`, and the connection that it is for. */
@@ -26,6 +26,8 @@ export interface SyncPart {
   readonly whole: JsonObject;
   readonly visible: JsonObject;
   readonly hasSecrets: boolean;
+  /** The paths of the secrets that were given, and not merely kept. */
+  readonly sent: readonly string[];
 }
 
 const CONNECTION = 'the connection';
@@ -61,7 +63,12 @@ export function readSyncPart(
   faults: Faults,
 ): SyncPart {
   const { config, connectionId, stored, path, otherKeys } = input;
+  const shown = (all: JsonObject): JsonObject => withoutSecrets(withNamedSecrets(connector.schema, all), all);
+  let sent: string[] = [];
   const whole = readConnectorConfig(connector, config, path, faults, otherKeys, (given) => {
+    sent = secretsOf(given, shown(given), [path]).flatMap((each) =>
+      (each.value ?? null) === null ? [] : each.path.join('.'),
+    );
     const kept = stillWanted(connector.schema, given, stored?.config ?? {});
     const { properties } = withNamedSecrets(connector.schema, given, kept);
     const filled = keepSecrets(
@@ -74,6 +81,6 @@ export function readSyncPart(
     return Object.fromEntries(Object.entries(filled).filter(([key]) => key !== CONNECTION));
   });
   requireAdminToReach(connector.schema, whole, input);
-  const visible = withoutSecrets(withNamedSecrets(connector.schema, whole), whole);
-  return { whole, visible, hasSecrets: !isDeepStrictEqual(whole, visible) || secretRefsIn(whole).length > 0 };
+  const visible = shown(whole);
+  return { whole, visible, sent, hasSecrets: !isDeepStrictEqual(whole, visible) || secretRefsIn(whole).length > 0 };
 }

@@ -1,9 +1,10 @@
 import { type Catalog, type Selection, type StoredSync, syncBody } from '@millrace/config-store';
 import { findConnector, type JsonObject, type SyncConfig } from '@millrace/contracts';
-import type { Caller } from '../caller';
+import { type Caller, hasRole } from '../caller';
 import { HOMES_BEYOND_SYNC, SyncBody } from '../input/bodies';
 import { readEnvelope } from '../input/envelope';
 import type { Faults } from '../input/faults';
+import { withGuesses } from '../input/guesses';
 import { readLookup } from '../input/lookup-input';
 import { findConnection, findType } from '../input/references';
 import { byName } from '../input/row-index';
@@ -58,12 +59,14 @@ export class Syncs extends Resource<SyncConfig> {
 
     const { destinationType, connectionId, visible: destination, whole } = target as Target;
     const hasSecrets = [target, asked].some((part) => part?.hasSecrets);
-    return {
+    const sync = {
       ...{ name, destinationType, connectionId, destination, sweep, triggers, rules, paused, revision: 0 },
       lookup: asked?.lookup ?? null,
       hasSecrets,
       ...(hasSecrets && { secrets: { destination: whole, ...(asked && { lookup: asked.whole }) } }),
     };
+    const sent = [target, asked].flatMap((part) => part?.sent ?? []);
+    return stored?.secrets && !hasRole(caller, 'admin') ? withGuesses(sync, sent) : sync;
   }
 
   protected without(catalog: Catalog, sync: SyncConfig): Catalog {
