@@ -263,6 +263,11 @@ describe('a preview', () => {
       code: 'TABLE_HAS_NO_KEY',
       path: 'listener.topic.tables.1',
     });
+    const unsound = { draft: { ...connections.draft, tls: { ca: 'no certificate' } } };
+    await expect(client.preview({ listener, connections: unsound })).rejects.toMatchObject({
+      status: 422,
+      path: 'connections.draft.tls.ca',
+    });
   });
 
   test('refuses what saving would, by the paths of its own body', async () => {

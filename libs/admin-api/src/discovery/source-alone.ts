@@ -1,5 +1,13 @@
 import type { StoredConnection, StoredSync } from '@millrace/config-store';
-import { DEFAULT_RULES, isOutage, type Json, type JsonObject, MillraceError, problemsOf } from '@millrace/contracts';
+import {
+  DEFAULT_RULES,
+  findConnector,
+  isOutage,
+  type Json,
+  type JsonObject,
+  MillraceError,
+  problemsOf,
+} from '@millrace/contracts';
 import type { SourceToCheck } from '@millrace/runtime';
 import { type Caller, requireRole } from '../caller';
 import { Faults, pathTo, Refusal } from '../input/faults';
@@ -47,5 +55,11 @@ export async function readSourceAlone(
   const { listener, connection } = await refusingUnder('listener', () =>
     input.readRows(name, { ...body, dataSyncConfig: PLAIN_MIRROR.name }),
   );
-  return { listener, sync: PLAIN_MIRROR, sourceConnection: await admin.readSecretRefs(connection.attributes) };
+  const home = connection.name === null ? 'listener.connectionAttributes' : `connections.${connection.name}`;
+  const sourceConnection = await refusingUnder(home, async () => {
+    const attributes = await admin.readSecretRefs(connection.attributes);
+    await findConnector(options.connectors.connections, connection.type).validate(attributes);
+    return attributes;
+  });
+  return { listener, sync: PLAIN_MIRROR, sourceConnection };
 }
