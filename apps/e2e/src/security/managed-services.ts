@@ -79,14 +79,17 @@ export function managedServiceCases() {
     expect(fixes.max_slot_wal_keep_size).toContain(disguise === 'select' ? 'ALTER SYSTEM' : `On ${name},`);
     expect((await fixesOf({ url: pooler.through(url) })).pooler).toContain(pooling);
 
-    await Session.with({ url }, { replication: true }, async (onlySender) => {
+    const onlySender = await Session.open({ url }, { replication: true });
+    try {
       await expectRefusal(
         onlySender.query('CREATE_REPLICATION_SLOT more PHYSICAL'),
         'SLOTS_EXHAUSTED',
         new RegExp(slots),
       );
       expect((await fixesOf({ url })).replication).toContain(slots);
-    });
+    } finally {
+      onlySender.close();
+    }
     await waitFor('the sender to end', async () => (await admin.query('table pg_stat_replication')).length === 0);
   });
 

@@ -12,8 +12,10 @@ const OWN_TLS = 'select ssl, client_dn from pg_stat_ssl where pid = pg_backend_p
 
 export function postgresCases(servers: SecureServers) {
   const { ca, otherCa, stranger } = servers.certificates;
-  const tlsOf = (url, tls, replication = false) =>
-    Session.with({ url, tls }, { replication }, async (session) => (await session.query(OWN_TLS))[0]);
+  const tlsOf = async (url, tls, replication = false) => {
+    const session = await Session.open({ url, tls }, { replication });
+    return session.queryOne(OWN_TLS).finally(session.close);
+  };
   const openStore = async (databaseUrl, databaseTls) =>
     (await ConfigStore.open({ databaseUrl, databaseTls, secretKey: 'k'.repeat(32), logger: silent })).close();
 
