@@ -23,6 +23,10 @@ const COLUMN_BYTES = 96;
 
 const isShown = (change: Change): boolean => carriesRow(change) || change.op === 'truncate';
 
+/** Without old values, every update outside a set is sent as a delete, in case the row was in it. */
+const isOutsideSet = (read: Change, sent: Change): boolean =>
+  read.op === 'update' && sent.op === 'delete' && !!sent.uncertain;
+
 /** A table's description is counted wherever the table changes, which is never less than it takes. */
 function bytesOf({ before, after, table }: Sighting, neighbour: Sighting | undefined): number {
   const described = table === neighbour?.table ? 0 : table.columns.length * COLUMN_BYTES;
@@ -73,7 +77,7 @@ export class RecentChanges {
       const isSent = outcome?.index === change.index && outcome.transaction === change.transaction;
       if (isSent) next++;
       if (isShown(change) && change.requested !== 'shaped')
-        (isSent && isShown(outcome) ? passed : dropped).push(change);
+        (isSent && isShown(outcome) && !isOutsideSet(change, outcome) ? passed : dropped).push(change);
     }
     const limits = this.isWatched ? WATCHED : UNWATCHED;
     this.passed.add(passed, limits, this.sight);

@@ -58,6 +58,16 @@ test('dropped changes crowd out none that passed, and a pump that starts again r
   ]);
 });
 
+test('an update outside the filter counts as dropped, unless its old values show that the row has left', () => {
+  const pump = pumpOf();
+  pump.read([
+    changeOf(TABLE, 1, { op: 'update', after: ['1', 'dropped', ''] }),
+    changeOf(TABLE, 2, { op: 'update', before: ['2', 'kept', ''], after: ['2', 'dropped', ''] }),
+    changeOf(TABLE, 3, { op: 'update', after: ['3', 'kept', ''] }),
+  ]);
+  expect(newsIn(pump.window(), 1, undefined, true).changes.map(({ passed }) => passed)).toEqual([false, true, true]);
+});
+
 test('an excluded value never leaves the pump, and a long one is cut between characters and not judged', () => {
   const pump = pumpOf({ excludeColumns: ['secret'] });
   pump.read([insert(1, '€'.repeat(100_000))]);
