@@ -1,5 +1,8 @@
 import { expect } from '@jest/globals';
 import { MillraceClient, type TailChange, type TailQuery } from '@millrace/api-client';
+import { TestTopic, testKafka } from '@millrace/testing';
+import { POSTGRES, stampedTable } from '../polling/polled';
+import { whenLong } from '../support/coverage';
 import { eventually } from '../support/eventually';
 import type { Rig } from '../support/rig';
 
@@ -10,13 +13,15 @@ export class Tail {
   private cursor?: string;
 
   constructor(
-    private readonly client: MillraceClient,
+    public client: MillraceClient,
     private readonly listener: string,
     private readonly query: TailQuery = {},
   ) {}
 
-  until(what: string, holds: (tail: Tail) => unknown) {
+  /** `provoke` runs before each request. */
+  until(what: string, holds: (tail: Tail) => unknown, provoke?: () => Promise<unknown>) {
     return eventually(what, async () => {
+      await provoke?.();
       const { items, next, skipped } = await this.client.tail(this.listener, { ...this.query, cursor: this.cursor });
       this.changes.push(...items);
       this.skipped += skipped;
@@ -86,4 +91,44 @@ export function tailCases(rig: Rig) {
       expect(new Set(anew.changes.map(({ after }) => after.status))).toEqual(new Set([null]));
     },
   );
+
+  whenLong(rig)(
+    "a Kafka source's tail shows each partition's messages, and a draft filter reads any field",
+    async (scene) => {
+      const topic = await TestTopic.create((await testKafka()).brokers, { partitions: 2 });
+      scene.own(() => topic.close());
+      const listener = {
+        eventConnectorType: 'kafka',
+        connectionAttributes: topic.connection,
+        topic: { topicName: topic.name, filter: '[qty] > 1' },
+      };
+      const { name } = await scene.listen('t', { into: 't', listener });
+      await topic.send(
+        ...[1, 2, 3].map((qty) => ({
+          key: `${qty}`,
+          partition: qty % 2,
+          value: JSON.stringify({ qty, odd: qty % 2 }),
+        })),
+      );
+      const tail = new Tail(scene.api.typed, name, { all: true });
+      await tail.until('the messages', ({ changes }) => changes.length >= 3);
+      const byKey = (items, field) => Object.fromEntries(items.map((item) => [item.after.key, item[field]]));
+      expect(byKey(tail.changes, 'passed')).toEqual({ 1: false, 2: true, 3: true });
+      const { items } = await scene.api.typed.tryFilter(name, { filter: '[odd] = 1', table: tail.changes[0].table });
+      expect(byKey(items, 'matches')).toEqual({ 1: true, 2: false, 3: true });
+    },
+  );
+
+  whenLong(rig)("a polled table's tail shows its copy and its writes", async (scene) => {
+    await scene.source.query(`${stampedTable(POSTGRES)} insert into t (v) values ('first')`);
+    const topic = { cursorConfiguration: { fromClause: 't', cursorColumn: 'at' }, delay: 0.1 };
+    const { name } = await scene.mirror('t', { listener: { eventConnectorType: 'polling', topic } });
+    const tail = new Tail(scene.api.typed, name);
+    await tail.until('the copy', ({ changes }) => changes.length > 0);
+    for (const v of ['second', 'third']) {
+      await scene.source.query(`update t set v = '${v}', at = now()`);
+      await tail.until(`the ${v} value`, ({ changes }) => changes.at(-1).after.v === v);
+    }
+    expect([...new Set(tail.changes.map(({ after }) => after.v))]).toEqual(['first', 'second', 'third']);
+  });
 }

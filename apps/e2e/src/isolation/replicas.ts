@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { ApiClient } from '@millrace/testing';
+import { ApiClient, FULL_SIZE } from '@millrace/testing';
+import { Tail } from '../connectors/tail';
 import { eventually } from '../support/eventually';
 import { PLAIN_TABLE } from '../support/scene';
 import type { Fleet } from './fleet';
@@ -33,6 +34,24 @@ export function replicaCases(fleet: Fleet) {
     }
     for (const listener of listeners) await listener.follows(`insert into t values (1, 'spread')`);
   });
+
+  if (FULL_SIZE)
+    fleet.test('a tail goes on through either API', async (scene) => {
+      await scene.source.query(`${PLAIN_TABLE}; insert into t values (1, 'first')`);
+      const listener = await scene.mirror();
+      const apis = fleet.replicas('config-api').map(({ url }) => new ApiClient(url, fleet.api.token).typed);
+      const tail = new Tail(apis[0], listener.name);
+      for (const [at, client] of apis.entries()) {
+        tail.client = client;
+        await tail.until(
+          `an update through API ${at}`,
+          ({ changes }) => changes.at(-1)?.after.v === `${at}`,
+          () => listener.follows(`update t set v = '${at}'`),
+        );
+      }
+      const positions = tail.changes.map(({ position }) => position);
+      expect(positions).toEqual([...new Set(positions)].sort());
+    });
 
   test('a token that one API issues or revokes counts at the other, and its changes are recorded', async () => {
     const { token } = await fleet.api.put<any>('/v1/tokens/deploy', { role: 'operator' });
