@@ -2,6 +2,7 @@ import type { Connection, JsonObject } from '@millrace/api-client';
 import { Stethoscope } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
+import { api } from '../api/client';
 import { useMay } from '../api/session';
 import { type Catalog, connectorOf, freeName, namesOf, purposeOf, useCatalog } from '../editing/catalog';
 import { NameField } from '../editing/name-field';
@@ -24,11 +25,13 @@ import { useCheck } from './use-check';
 
 const BACK = { href: '/connections', label: 'Connections' };
 
+const bodyOf = (connection: Connection): JsonObject => changed(connection, { name: undefined });
+
 function Editor({ catalog, stored }: { catalog: Catalog; stored?: Connection }): ReactNode {
   const [, navigate] = useLocation();
   const [isOperator, isAdmin] = [useMay('operator'), useMay('admin')];
   const types = catalog.connectors.filter(({ kind }) => kind === 'connection');
-  const [draft, setDraft] = useState<JsonObject>(changed(stored ?? { type: types[0].type }, { name: undefined }));
+  const [draft, setDraft] = useState<JsonObject>(stored ? bodyOf(stored) : { type: types[0].type });
   const [typedName, setTypedName] = useState('');
   const type = textOf(draft.type);
   const schema = connectorOf(catalog, 'connection', type)?.schema ?? {};
@@ -43,7 +46,9 @@ function Editor({ catalog, stored }: { catalog: Catalog; stored?: Connection }):
   const [lastAsked, setLastAsked] = useState<'check' | 'write'>('check');
   const submit = (): void => {
     setLastAsked('write');
-    write.run([{ kind: 'connection', name, body: draft }]);
+    const part = { kind: 'connection', name, body: draft } as const;
+    if (stored) save.run([{ ...part, opened: bodyOf(stored), reread: () => api.connections.get(name).then(bodyOf) }]);
+    else create.run([part]);
   };
   const runCheck = (): void => {
     setLastAsked('check');

@@ -1,6 +1,7 @@
 import type { JsonObject, Listener, Sync } from '@millrace/api-client';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
+import { api } from '../api/client';
 import { useMay } from '../api/session';
 import { ConnectionSelect } from '../connections/connection-select';
 import { Form } from '../forms/form';
@@ -16,9 +17,9 @@ import { Loaded } from '../ui/loaded';
 import { Card, Page } from '../ui/page';
 import { type Catalog, connectorOf, namesOf, useCatalog } from './catalog';
 import { ListenerScope } from './listener-scope';
-import { type Part, useSave } from './saving';
-import { type BodyProps, DeliveryFields, fitted } from './settings-fields';
-import { SaveButtons, syncBodyOf, SyncCards } from './sync-cards';
+import { useSave } from './saving';
+import { type BodyProps, DeliveryFields } from './settings-fields';
+import { SaveButtons, syncBodyOf, SyncCards, syncEdit } from './sync-cards';
 
 /** Without `status` and `active`, which then stay as they are when it is saved. */
 function bodyOf(listener: Listener): JsonObject {
@@ -45,11 +46,11 @@ function SourceConnection({ catalog, value, onChange, types }: BodyProps & { typ
       />
     );
   }
-  const schemas = types.flatMap((type) => connectorOf(catalog, 'connection', type)?.schema ?? []);
+  const schema = connectorOf(catalog, 'connection', textOf(attributes.type) || types[0])?.schema ?? {};
   return (
     <fieldset className="stack" disabled={!isAdmin}>
       <HasStoredSecrets value>
-        <SchemaFields schema={schemas[0] ?? {}} path={path} value={attributes} onChange={set} />
+        <SchemaFields schema={schema} path={path} value={attributes} onChange={set} />
       </HasStoredSecrets>
     </fieldset>
   );
@@ -58,10 +59,9 @@ function SourceConnection({ catalog, value, onChange, types }: BodyProps & { typ
 function Editor({ catalog, stored }: { catalog: Catalog; stored: Listener }): ReactNode {
   const { name, eventConnectorType: type } = stored;
   const [, navigate] = useLocation();
-  const savedSync = (wanted: unknown): JsonObject =>
-    syncBodyOf(catalog.syncs.find((sync) => sync.name === wanted) as Sync);
+  const syncNamed = (wanted: unknown): Sync => catalog.syncs.find((sync) => sync.name === wanted) as Sync;
   const [listener, setListener] = useState(() => bodyOf(stored));
-  const [sync, setSync] = useState(() => savedSync(stored.dataSyncConfig));
+  const [sync, setSync] = useState(() => syncBodyOf(syncNamed(stored.dataSyncConfig)));
   const save = useSave(() => navigate(listenerPath(name)));
   const syncName = textOf(listener.dataSyncConfig);
   const connector = connectorOf(catalog, 'source', type) ?? { kind: 'source' as const, type, schema: {} };
@@ -77,11 +77,11 @@ function Editor({ catalog, stored }: { catalog: Catalog; stored: Listener }): Re
   const shared = `It is shared with ${counted(sharers, 'other listener')}, so what you change here changes for all.`;
 
   const submit = (): void => {
-    const parts: Part[] = [{ kind: 'listener', name, body: listener }];
-    // One that was left alone is not sent, so that it cannot undo another's edit.
-    if (JSON.stringify(sync) !== JSON.stringify(savedSync(syncName)))
-      parts.push({ kind: 'sync', name: syncName, body: fitted(catalog, sync) });
-    save.run(parts);
+    const reread = (): Promise<JsonObject> => api.listeners.get(name).then(bodyOf);
+    save.run([
+      { kind: 'listener', name, body: listener, opened: bodyOf(stored), reread },
+      syncEdit(catalog, syncNamed(syncName), sync),
+    ]);
   };
   const own = { catalog, value: listener, onChange: setListener };
   return (
@@ -109,7 +109,7 @@ function Editor({ catalog, stored }: { catalog: Catalog; stored: Listener }): Re
               value={syncName}
               onChange={(dataSyncConfig) => {
                 setListener({ ...listener, dataSyncConfig });
-                setSync(savedSync(dataSyncConfig));
+                setSync(syncBodyOf(syncNamed(dataSyncConfig)));
               }}
             />
           </Card>

@@ -16,8 +16,16 @@ export interface Part {
   readonly path?: string;
 }
 
-export interface Writing {
-  readonly run: (parts: readonly Part[]) => void;
+/** Of something that is saved already. */
+export interface Edit extends Part {
+  /** The body that the form began with. */
+  readonly opened: JsonObject;
+  /** The body that it would begin with now. */
+  readonly reread: () => Promise<JsonObject>;
+}
+
+export interface Writing<Written = Part> {
+  readonly run: (parts: readonly Written[]) => void;
   readonly isPending: boolean;
   readonly error: Error | null;
 }
@@ -64,25 +72,33 @@ export function useCreate(done: string, onDone: () => void): Writing & { readonl
   return { run: (parts) => mutate(parts, { onSuccess: onDone }), isPending, error, askedAt };
 }
 
+const areSame = (a: JsonObject, b: JsonObject): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** A whole body is saved, so one that has grown old in its form would undo what was done meanwhile. */
+async function refuseStale({ kind, name, opened, reread }: Edit): Promise<void> {
+  if (areSame(opened, await reread())) return;
+  const detail = `The ${kind} “${name}” has been changed since this page was opened, and saving would undo that.`;
+  refuse(kind, detail, 'Reload the page, and make your change again.');
+}
+
 /** Saves edits, once the user has seen what they would do. */
-export function useSave(onDone: () => void): Writing & { readonly dialog: ReactNode } {
-  const {
-    mutate,
-    isPending,
-    error,
-    data: plan,
-    variables: parts,
-    reset,
-  } = useMutation({
-    mutationFn: planOf,
-    onSuccess: ({ changes }) => changes.length === 0 && toast('Nothing has changed.'),
+export function useSave(onDone: () => void): Writing<Edit> & { readonly dialog: ReactNode } {
+  const { mutate, isPending, error, data, reset } = useMutation({
+    mutationFn: async (edits: readonly Edit[]) => {
+      const parts = edits.filter(({ opened, body }) => !areSame(opened, body));
+      await Promise.all(parts.map(refuseStale));
+      const plan = parts.length > 0 ? await planOf(parts) : undefined;
+      if (plan?.changes.length) return { parts, plan };
+      toast('Nothing has changed.');
+      return undefined;
+    },
   });
-  const dialog = plan && plan.changes.length > 0 && (
+  const dialog = data && (
     <PlanDialog
-      plan={plan}
+      plan={data.plan}
       onClose={reset}
       onConfirm={() =>
-        carryOut(parts, plan)
+        carryOut(data.parts, data.plan)
           .then(() => announce('Saved.'))
           .then(onDone)
       }

@@ -1,5 +1,6 @@
 import type { JsonObject, Sync } from '@millrace/api-client';
 import type { ReactNode } from 'react';
+import { api } from '../api/client';
 import { ConnectionSelect } from '../connections/connection-select';
 import { ConnectorChoice } from '../connections/connector-choice';
 import { OtherFaults } from '../forms/form';
@@ -8,14 +9,21 @@ import { SchemaFields } from '../forms/schema-field';
 import { HasStoredSecrets } from '../forms/secret-field';
 import { Button, LinkButton } from '../ui/button';
 import { Card } from '../ui/page';
-import { connectorOf } from './catalog';
-import { type BodyProps, RuleFields } from './settings-fields';
+import { type Catalog, connectorOf } from './catalog';
+import type { Edit } from './saving';
+import { type BodyProps, fitted, RuleFields } from './settings-fields';
 import './editing.css';
 
 /** What to edit of a sync. The API spells out `triggers`, whose default must go on following the mode. */
 export function syncBodyOf(sync: Sync): JsonObject {
   const isUsual = sync.triggers === (sync.mode === 'enrich' ? 'fire' : 'skip');
   return changed(sync, { name: undefined, triggers: isUsual ? undefined : sync.triggers });
+}
+
+export function syncEdit(catalog: Catalog, stored: Sync, body: JsonObject): Edit {
+  const { name } = stored;
+  const reread = (): Promise<JsonObject> => api.syncs.get(name).then(syncBodyOf);
+  return { kind: 'sync', name, body: fitted(catalog, body), opened: syncBodyOf(stored), reread };
 }
 
 /** The fields of a saved sync. */

@@ -11,8 +11,7 @@ import { type Catalog, useCatalog, usersOfSyncs } from './catalog';
 import { ListenerScope } from './listener-scope';
 import { Users } from './named-list';
 import { useSave } from './saving';
-import { fitted } from './settings-fields';
-import { SaveButtons, syncBodyOf, SyncCards } from './sync-cards';
+import { SaveButtons, syncBodyOf, SyncCards, syncEdit } from './sync-cards';
 
 const BACK = { href: '/syncs', label: 'Syncs' };
 
@@ -32,7 +31,7 @@ function Editor({ catalog, stored }: { catalog: Catalog; stored: Sync }): ReactN
   );
   return (
     <Page title={name} lead={lead} back={BACK} narrow>
-      <Form error={save.error} onSubmit={() => save.run([{ kind: 'sync', name, body: fitted(catalog, sync) }])}>
+      <Form error={save.error} onSubmit={() => save.run([syncEdit(catalog, stored, sync)])}>
         <fieldset className="stack" disabled={!mayEdit}>
           <ListenerScope name={mayEdit ? users?.[0].name : undefined}>
             <SyncCards catalog={catalog} value={sync} onChange={setSync} />
