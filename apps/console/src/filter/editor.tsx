@@ -1,7 +1,7 @@
 import { acceptCompletion, autocompletion } from '@codemirror/autocomplete';
 import { history, historyKeymap, standardKeymap } from '@codemirror/commands';
 import { setDiagnostics } from '@codemirror/lint';
-import { Compartment } from '@codemirror/state';
+import { Compartment, Transaction } from '@codemirror/state';
 import { EditorView, keymap, placeholder as showPlaceholder } from '@codemirror/view';
 import type { FilterCheck, TableColumn } from '@millrace/api-client';
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
@@ -25,6 +25,10 @@ interface Props {
 
 const words = new Compartment();
 const language = new Compartment();
+
+/** Marks a value that is only being shown: it cannot be undone, and its line ends are not reported as changed. */
+const GIVEN = [Transaction.remote.of(true), Transaction.addToHistory.of(false)];
+const isEdit = (change: Transaction): boolean => change.docChanged && !change.annotation(Transaction.remote);
 
 /** Typing over coloured text itself, Chrome would keep the colour in a style attribute, which the policy refuses. */
 const REPLACE_SELECTION = EditorView.domEventHandlers({
@@ -50,7 +54,9 @@ export default function Editor(props: Props): ReactNode {
       [THEME, REPLACE_SELECTION, EditorView.lineWrapping, history(), words.of([]), language.of([])],
       // Tab moves on, as in any field, unless a list of completions is open.
       keymap.of([{ key: 'Tab', run: acceptCompletion }, ...standardKeymap, ...historyKeymap]),
-      EditorView.updateListener.of(({ docChanged, state }) => docChanged && onEdit(state.doc.toString())),
+      EditorView.updateListener.of(({ transactions, state }) => {
+        if (transactions.some(isEdit)) onEdit(state.doc.toString());
+      }),
     ];
     const created = new EditorView({ root, parent: root, extensions });
     view.current = created;
@@ -60,7 +66,7 @@ export default function Editor(props: Props): ReactNode {
   useLayoutEffect(() => {
     const { state } = view.current as EditorView;
     if (state.doc.eq(state.toText(value))) return;
-    view.current?.dispatch({ changes: { from: 0, to: state.doc.length, insert: value } });
+    view.current?.dispatch({ changes: { from: 0, to: state.doc.length, insert: value }, annotations: GIVEN });
   }, [value]);
 
   useLayoutEffect(() => {
