@@ -1,14 +1,15 @@
-import type { DiscoveredTable, JsonObject } from '@millrace/api-client';
+import type { DiscoveredTable } from '@millrace/api-client';
 import type { ReactNode } from 'react';
-import { changed, isObject, listOf, objectOf, type Value } from '../forms/schema';
+import { isObject, objectOf, type Value } from '../forms/schema';
+import { passedColumns, passing } from './columns';
 import type { PickerProps } from './many-tables';
 import { TableBrowser } from './table-browser';
 import { ColumnList, NoTable, Obstacle } from './table-detail';
 
-/** Whether the topic has all that `part` has. */
+/** Whether the topic has all that `part` has. A cursor's column is only a suggestion. */
 const holds = (topic: Value, part: Value): boolean =>
   isObject(part)
-    ? Object.entries(part).every(([key, inner]) => holds(objectOf(topic)[key], inner))
+    ? Object.entries(part).every(([key, inner]) => key === 'cursorColumn' || holds(objectOf(topic)[key], inner))
     : JSON.stringify(topic) === JSON.stringify(part);
 
 /** For a source that reads one table, collection or topic. Picking one fills in the form below. */
@@ -17,14 +18,9 @@ export function OneTable(props: PickerProps & { onPick: (table: DiscoveredTable)
   const isChosen = (table: DiscoveredTable): boolean => holds(topic, table.topic);
 
   const columnsOf = (table: DiscoveredTable): ReactNode => {
-    const all = table.columns.map(({ name }): JsonObject => ({ column: name }));
-    const fields = topic.fields ? listOf(topic.fields).map(objectOf) : all;
-    const toggle = (name: string, isTaken: boolean): void => {
-      const kept = isTaken ? [...fields, { column: name }] : fields.filter(({ column }) => column !== name);
-      const isAll = kept.length === all.length && kept.every((field) => Object.keys(field).length === 1);
-      if (kept.length > 0) onChange(changed(topic, { fields: isAll ? undefined : kept }));
-    };
-    const isTaken = (name: string): boolean => isChosen(table) && fields.some(({ column }) => column === name);
+    const passed = passedColumns(table, topic);
+    const toggle = (name: string, isTaken: boolean): void => onChange(passing(table, topic, name, isTaken));
+    const isTaken = (name: string): boolean => isChosen(table) && passed.has(name);
     return <ColumnList {...{ table, isTaken }} onToggle={isChosen(table) ? toggle : undefined} />;
   };
   return (

@@ -1,8 +1,8 @@
 import type { DiscoveredTable, JsonObject } from '@millrace/api-client';
 import type { ReactNode } from 'react';
-import { changed, listOf, objectOf, textOf, unlessEmpty } from '../forms/schema';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
+import { HiddenColumns } from './columns';
 import type { Selection } from './selection';
 import type { Source } from './source';
 import { ColumnList, Obstacle } from './table-detail';
@@ -21,21 +21,15 @@ export function TableOptions({ selection, table, onChange }: TableProps): ReactN
   const entry = selection.entryOf(table);
   const isChosen = selection.has(table);
   const set = (options: JsonObject): void => onChange(selection.adding([table], options));
-  const [excluded, masks] = [listOf(entry.excludeColumns), objectOf(entry.mask)];
+  const hidden = new HiddenColumns(table, entry);
 
-  const maskedAs = (column: string, mask: string): JsonObject | undefined =>
-    unlessEmpty(changed(masks, { [column]: mask || undefined }));
-  const toggle = (column: string, isTaken: boolean): void => {
-    const left = isTaken ? excluded.filter((name) => name !== column) : [...excluded, column];
-    set({ excludeColumns: left.length > 0 ? left : undefined, mask: maskedAs(column, '') });
-  };
   const maskChoice = (column: string): ReactNode => (
     <select
       aria-label={`Mask of ${column}`}
-      data-set={Object.hasOwn(masks, column) || undefined}
-      disabled={excluded.includes(column)}
-      value={Object.hasOwn(masks, column) ? textOf(masks[column] ?? 'null') : ''}
-      onChange={({ target }) => set({ mask: maskedAs(column, target.value) })}
+      data-set={hidden.maskOf(column) !== '' || undefined}
+      disabled={hidden.excludes(column)}
+      value={hidden.maskOf(column)}
+      onChange={({ target }) => set(hidden.masking(column, target.value))}
     >
       {Object.entries(MASKS)
         .slice(0, table.key.includes(column) ? 2 : undefined)
@@ -65,8 +59,8 @@ export function TableOptions({ selection, table, onChange }: TableProps): ReactN
       )}
       <ColumnList
         table={table}
-        isTaken={(column) => isChosen && !excluded.includes(column)}
-        onToggle={isChosen ? toggle : undefined}
+        isTaken={(column) => isChosen && !hidden.excludes(column)}
+        onToggle={isChosen ? (column, isTaken) => set(hidden.taking(column, isTaken)) : undefined}
         beside={isChosen ? maskChoice : undefined}
       />
     </>

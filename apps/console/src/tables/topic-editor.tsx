@@ -6,6 +6,7 @@ import { FilterField } from '../filter/filter-field';
 import { changed, type Schema, textOf } from '../forms/schema';
 import { SchemaFields } from '../forms/schema-field';
 import { Button } from '../ui/button';
+import { reading } from './columns';
 import { ManyTables } from './many-tables';
 import { OneTable } from './one-table';
 import { SELECTION_KEYS } from './selection';
@@ -34,7 +35,7 @@ export function TopicEditor({ source, topic, onChange }: Props): ReactNode {
 
   const pick = (table: DiscoveredTable): void => {
     setPicked(table);
-    onChange(table.topic);
+    onChange(reading(table, topic));
   };
   const switcher = canList && takesManyTables(source) && !topic.fields && (
     <div className="topic-switch">
