@@ -47,13 +47,8 @@ const carryOut = (parts: readonly Part[], { fingerprint }: Plan): Promise<Plan> 
   withPaths(applyConfig(api, { config: configOf(parts), fingerprint }), startsOf(parts));
 
 /** Saves new things, and never replaces one that has the same name. */
-export function useCreate(done: string, onDone: () => void): Writing & { readonly askedAt: number } {
-  const {
-    mutate,
-    isPending,
-    error,
-    submittedAt: askedAt,
-  } = useMutation({
+export function useCreate(done: string, onDone: () => void): Writing & { readonly clearError: () => void } {
+  const { mutate, isPending, error, reset } = useMutation({
     mutationFn: async (parts: readonly Part[]) => {
       const plan = await planOf(parts);
       const isNew = ({ kind, name }: Part): boolean =>
@@ -69,7 +64,7 @@ export function useCreate(done: string, onDone: () => void): Writing & { readonl
       await announce(done);
     },
   });
-  return { run: (parts) => mutate(parts, { onSuccess: onDone }), isPending, error, askedAt };
+  return { run: (parts) => mutate(parts, { onSuccess: onDone }), isPending, error, clearError: () => error && reset() };
 }
 
 const areSame = (a: JsonObject, b: JsonObject): boolean => JSON.stringify(a) === JSON.stringify(b);

@@ -32,7 +32,8 @@ const SETTING_PATHS = [
   ),
 ];
 
-export function ReviewStep({ draft, answer, onBack, goTo }: StepProps & { goTo: (step: number) => void }): ReactNode {
+export function ReviewStep(props: StepProps & { goTo: (step: number) => void }): ReactNode {
+  const { draft, onBack, goTo } = props;
   const { catalog, answers } = draft;
   const [, navigate] = useLocation();
   const [isEnabling, setEnabling] = useState(true);
@@ -50,8 +51,16 @@ export function ReviewStep({ draft, answer, onBack, goTo }: StepProps & { goTo: 
     setEnabling(enables);
     create.run(draft.parts(enables ? 'Enabled' : 'Disabled'));
   };
-  const [previewedAt, savedAt] = [Math.max(preview.dataUpdatedAt, preview.errorUpdatedAt), create.askedAt];
-  const error = savedAt > previewedAt ? create.error : preview.error;
+  // A preview may answer after the save has failed, and must not hide why.
+  const error = create.error ?? preview.error;
+  const answer: StepProps['answer'] = (changes) => {
+    create.clearError();
+    props.answer(changes);
+  };
+  const checkAgain = (): void => {
+    create.clearError();
+    void preview.refetch();
+  };
 
   const actionFor = ({ path }: ApiFault): ReactNode => {
     const step = STEP_PATHS.findIndex((paths) => paths.some((parent) => isWithin(path, parent)));
@@ -62,7 +71,7 @@ export function ReviewStep({ draft, answer, onBack, goTo }: StepProps & { goTo: 
             Change
           </Button>
         )}
-        <Button small icon={RefreshCw} busy={preview.isFetching} onClick={() => void preview.refetch()}>
+        <Button small icon={RefreshCw} busy={preview.isFetching} onClick={checkAgain}>
           Check again
         </Button>
       </>

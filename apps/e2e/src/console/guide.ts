@@ -82,15 +82,22 @@ export function guideCases(site: ConsoleRig) {
       await page.getByText('1 table left out').waitFor();
       await button(page, 'Continue').click();
       await page.getByText('Where should they go?').waitFor();
+      const refusal = page.getByRole('alert').getByText(/orders.* no .*key/);
+      // The preview passes, and its answer comes only after the refusal.
+      let answerPreview: () => Promise<void>;
+      await page.route('**/v1/preview', async (route) => {
+        const response = await route.fetch();
+        answerPreview = () => route.fulfill({ response });
+      });
       await connect(page, scene.target.url);
-      await page.getByText('The first rows, as the destination would get them').waitFor();
+      await waitFor('the preview', () => answerPreview, { timeoutMs: 60_000 });
       await scene.source.query('alter table orders drop constraint orders_pkey');
       await button(page, 'Start syncing').click();
 
-      await page
-        .getByRole('alert')
-        .getByText(/orders.* no .*key/)
-        .waitFor();
+      await refusal.waitFor();
+      await answerPreview();
+      await page.getByText('The first rows, as the destination would get them').waitFor();
+      expect(await refusal.count()).toBe(1);
       expect(await namesIn(scene)).toEqual(before);
     },
   );
