@@ -9,6 +9,7 @@ import { App } from './shell/app';
 import { signInByLinks } from './shell/link-sign-in';
 import { useExactLocation } from './shell/location';
 import { followTheme } from './shell/theme';
+import { clearToasts } from './ui/toast';
 
 followTheme();
 signInByLinks();
@@ -16,8 +17,10 @@ signInByLinks();
 // What one user was shown must not reach the next.
 let shownTo = sessionToken.get();
 sessionToken.subscribe(() => {
-  if (shownTo !== sessionToken.get()) queryClient.clear();
+  if (shownTo === sessionToken.get()) return;
   shownTo = sessionToken.get();
+  queryClient.clear();
+  clearToasts();
 });
 
 createRoot(document.getElementById('root') as HTMLElement).render(

@@ -24,6 +24,8 @@ function show(tone: Toast['tone'], text: string): number {
   return lastId;
 }
 
+export const clearToasts = (): void => toasts.set([]);
+
 export function toast(text: string): void {
   setTimeout(dismiss, SHOWN_MS, show('good', text));
 }
