@@ -23,10 +23,13 @@ export function editingCases(site: ConsoleRig) {
 
       await filter.fill('id > 0 AND [prize] > 1');
       await page.getByText('there is no such column').waitFor();
+      await page.locator('.cm-lintRange-error').waitFor();
       expect(await page.locator('.cm-lintRange-error').allTextContents()).toEqual(['[prize]']);
       await audit();
       await page.locator('.is-keyword', { hasText: 'AND' }).waitFor();
-      await filter.clear();
+      // The editor hears late of a selection that is made from outside, as `clear` makes it.
+      await filter.press('ControlOrMeta+a');
+      await filter.press('Backspace');
       await complete('ceili', /^CEILING/);
       await complete('unit', /^Unit Price/);
       await page.keyboard.press('End');
@@ -34,7 +37,7 @@ export function editingCases(site: ConsoleRig) {
       await page.keyboard.insertText('10 AND 100');
       await eventually('a trial on the last changes', async () => {
         await button(page, 'Try the filter').click();
-        expect(await page.getByText(/^1 of the /).textContent()).toMatch(/last \d changes would pass/);
+        expect(await page.getByText(/^\d of the /).textContent()).toMatch(/^1 of the last \d changes would pass/);
       });
       expect(await page.getByRole('row', { name: /Passes/ }).textContent()).toContain('70');
 

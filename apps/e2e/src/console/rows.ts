@@ -1,6 +1,7 @@
 import { expect } from '@jest/globals';
 import { waitForListener } from '@millrace/testing';
 import type { ConsoleRig } from '../support/console-rig';
+import { eventually } from '../support/eventually';
 import { auditBothThemes, link } from './gestures';
 import { button } from './parts';
 
@@ -41,7 +42,9 @@ export function rowCases(site: ConsoleRig) {
     await auditBothThemes(visit);
 
     // Opening the change has paused the tail.
-    await scene.target.query(`alter table t add check (v <> 'confidential')`);
+    await eventually('the table to be there', () =>
+      scene.target.query(`alter table t add check (v <> 'confidential')`),
+    );
     await scene.source.query(`insert into t values (2, 'confidential')`);
     await page.getByText('Paused. 1 change since.').waitFor();
     expect(await page.getByText('confidential').count()).toBe(0);
