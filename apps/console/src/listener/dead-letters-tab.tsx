@@ -66,9 +66,9 @@ export function DeadLettersTab({ listener }: { listener: Listener }): ReactNode 
     ({ id, kind, state }) => id === replayId || (kind === 'replay' && state === 'Running'),
   );
 
-  // Letters can be large, so they are read again only when they may have changed.
+  // Letters can be large, so they are read again only when they may have changed. A read under way may be too old.
   const { refetch } = query;
-  useEffect(() => void refetch({ cancelRefetch: false }), [refetch, deadLetters, replay?.state]);
+  useEffect(() => void refetch(), [refetch, deadLetters, replay?.state]);
 
   const list = (letters: readonly DeadLetter[]): ReactNode => {
     if (letters.length === 0) {
