@@ -1,7 +1,7 @@
 import { describe } from '@jest/globals';
 import { administeringCases } from './console/administering';
 import { clusterCases } from './console/cluster';
-import { editingCases } from './console/editing';
+import { editingCases, staleEditCases } from './console/editing';
 import { formCases } from './console/forms';
 import { guideCases } from './console/guide';
 import { operatingCases } from './console/operating';
@@ -15,6 +15,7 @@ describe('the console, in a browser', () => {
 
   guideCases(site);
   editingCases(site);
+  if (FULL_SIZE) staleEditCases(site);
   formCases(site);
   operatingCases(site);
   rowCases(site);

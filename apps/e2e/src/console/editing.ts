@@ -53,33 +53,6 @@ export function editingCases(site: ConsoleRig) {
     },
   );
 
-  site.test("an edit undoes nobody else's, keeps what it does not touch, and starts nothing", async (visit) => {
-    const { page, scene, open } = visit;
-    await scene.source.query('create table t (id int primary key, email text, ssn text, note text)');
-    const listener = await scene.listen('t', { listener: { status: 'Disabled' } });
-    const column = (name: string) => page.getByRole('checkbox', { name, exact: true });
-    await open(`/listeners/${listener.name}/edit`);
-    await column('note').uncheck();
-    const table = { name: 't', filter: 'id > 0\r\nAND id < 9', excludeColumns: ['SSN'], mask: { Email: 'redact' } };
-    await listener.patch({ topic: { table: null, tables: [table] } });
-    await button(page, 'Review and save').click();
-    await page.getByText('has been changed since this page was opened').waitFor();
-
-    await page.reload();
-    await filterOf(page).getByText('id', { exact: true }).first().waitFor();
-    await filterOf(page).press('ControlOrMeta+z');
-    expect(await column('ssn').isChecked()).toBe(false);
-    expect(await page.getByLabel('Mask of email').inputValue()).toBe('redact');
-    await column('note').uncheck();
-    await button(page, 'Review and save').click();
-    await page.getByRole('dialog').getByRole('button', { name: /^Save/ }).click();
-    await page.getByRole('heading', { level: 1, name: listener.name }).waitFor();
-    expect(await listener.read()).toMatchObject({
-      status: 'Disabled',
-      topic: { tables: [{ ...table, excludeColumns: ['SSN', 'note'] }] },
-    });
-  });
-
   site.test(
     'a connection is added and edited with its secrets unseen and kept, and is deleted after its sync',
     async ({ page, scene, open }) => {
@@ -132,4 +105,33 @@ export function editingCases(site: ConsoleRig) {
       expect((await scene.api.request('GET', path)).status).toBe(404);
     },
   );
+}
+
+export function staleEditCases(site: ConsoleRig) {
+  site.test("an edit undoes nobody else's, keeps what it does not touch, and starts nothing", async (visit) => {
+    const { page, scene, open } = visit;
+    await scene.source.query('create table t (id int primary key, email text, ssn text, note text)');
+    const listener = await scene.listen('t', { listener: { status: 'Disabled' } });
+    const column = (name: string) => page.getByRole('checkbox', { name, exact: true });
+    await open(`/listeners/${listener.name}/edit`);
+    await column('note').uncheck();
+    const table = { name: 't', filter: 'id > 0\r\nAND id < 9', excludeColumns: ['SSN'], mask: { Email: 'redact' } };
+    await listener.patch({ topic: { table: null, tables: [table] } });
+    await button(page, 'Review and save').click();
+    await page.getByText('has been changed since this page was opened').waitFor();
+
+    await page.reload();
+    await filterOf(page).getByText('id', { exact: true }).first().waitFor();
+    await filterOf(page).press('ControlOrMeta+z');
+    expect(await column('ssn').isChecked()).toBe(false);
+    expect(await page.getByLabel('Mask of email').inputValue()).toBe('redact');
+    await column('note').uncheck();
+    await button(page, 'Review and save').click();
+    await page.getByRole('dialog').getByRole('button', { name: /^Save/ }).click();
+    await page.getByRole('heading', { level: 1, name: listener.name }).waitFor();
+    expect(await listener.read()).toMatchObject({
+      status: 'Disabled',
+      topic: { tables: [{ ...table, excludeColumns: ['SSN', 'note'] }] },
+    });
+  });
 }
