@@ -14,7 +14,7 @@ export class FeedStream {
   constructor(
     private readonly session: FeedSession,
     private readonly from: Json,
-    private readonly silence: SilenceWatch,
+    private readonly silence?: SilenceWatch,
   ) {
     this.request();
   }
@@ -37,7 +37,7 @@ export class FeedStream {
   }
 
   private request(): void {
-    this.silenceTimer = setTimeout(() => this.silence.silentFor(SOURCE_SILENCE_MS), SOURCE_SILENCE_MS).unref();
+    this.silenceTimer = setTimeout(() => this.silence?.silentFor(SOURCE_SILENCE_MS), SOURCE_SILENCE_MS).unref();
     void this.session
       .ask(async (feed) => {
         const next = await (this.iterator ??= feed.read(this.from)[Symbol.asyncIterator]()).next();
@@ -48,7 +48,7 @@ export class FeedStream {
       .finally(() => clearTimeout(this.silenceTimer))
       .then(
         (batch) => {
-          this.silence.heard();
+          this.silence?.heard();
           this.arrived = { batch };
         },
         (error: unknown) => (this.arrived = { error }),
