@@ -2,7 +2,7 @@ import { test } from '@jest/globals';
 import { FULL_SIZE } from '@millrace/testing';
 import { Install, type Shape } from './operating/install';
 import { refusesSecondStandalone, rotatesKey } from './operating/keys';
-import { movesStore, restoresAcrossGaps, restoresOlderBackup } from './operating/restoring';
+import { movesStore, restoresAcrossGaps, restoresOlderBackup, restoresOtherFlows } from './operating/restoring';
 
 /** The short run plays a case in standalone alone, if it `isShort`. */
 function operate(name: string, shapes: Shape[], run: Parameters<typeof Install.play>[1], { isShort = false } = {}) {
@@ -16,6 +16,11 @@ operate(
   ['standalone', 'folder', 'cluster'],
   restoresOlderBackup,
   { isShort: true },
+);
+operate(
+  'after such a restore polling reads again, and a webhook waits at its gap',
+  ['standalone', 'cluster'],
+  restoresOtherFlows,
 );
 operate('a store from before two gaps can be restored', ['cluster'], restoresAcrossGaps);
 operate('a store that is moved while the apps are stopped loses nothing', ['standalone', 'cluster'], movesStore);

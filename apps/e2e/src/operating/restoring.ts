@@ -1,5 +1,5 @@
 import { expect } from '@jest/globals';
-import { blockOf, mirrorTables, type Database } from '@millrace/testing';
+import { blockOf, mirrorTables, startHttpServer, type Database } from '@millrace/testing';
 import { eventually } from '../support/eventually';
 import { runJob } from '../support/jobs';
 import type { Listener } from '../support/listener';
@@ -114,4 +114,28 @@ export async function movesStore(install: Install, scene: Scene) {
   await install.start();
   await listener.follows(writes(3));
   await listener.isUnscathed();
+}
+
+export async function restoresOtherFlows(install: Install, scene: Scene) {
+  const { api, source } = scene;
+  const receiver = await startHttpServer();
+  scene.own(() => receiver.close());
+  await source.query(PLAIN_TABLE);
+  const topic = { cursorConfiguration: { fromClause: 't', cursorColumn: 'id' }, delay: 0.1 };
+  const polled = await scene.mirror('t', { listener: { eventConnectorType: 'polling', topic } });
+  await api.put('/v1/connections/receiver', { type: 'http', url: receiver.url });
+  const hooks = await scene.listen('t', { sync: { destination: { type: 'http', connection: 'receiver' } } });
+  await hooks.shows({ state: 'Running' });
+  await polled.follows(`insert into t values (1, 'before the backup')`);
+  await backUp(install);
+  await polled.follows(`insert into t values (2, 'after the backup')`);
+  await eventually('the webhook', async () => expect(receiver.requests.at(-1).body).toContain('after the backup'));
+
+  await install.stop();
+  await source.query(`insert into t values (3, 'while stopped')`);
+  await restore(install);
+  await install.start();
+  await polled.follows(`insert into t values (4, 'after the restore')`);
+  await polled.isUnscathed();
+  await hooks.shows({ active: false, code: 'NO_POSITION', lastGap: { code: 'SLOT_LOST' } });
 }
