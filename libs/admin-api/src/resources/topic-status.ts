@@ -14,7 +14,7 @@ export const TOPIC_STATUS: Record<keyof TopicStatus, object> = {
     type: 'object',
     properties: {
       changes: { type: 'integer', description: 'Those that wait in it.' },
-      ms: { type: 'number', description: 'The greatest behindMs of its listeners that have changes waiting.' },
+      ms: { type: 'number', description: 'The greatest lagMs of its listeners that have changes waiting.' },
     },
   },
   starved: {
@@ -54,7 +54,7 @@ export async function readTopicStatus(
       listeners: listeners.filter(({ topicId }) => topicId === id).map(({ name }) => name),
       lag: {
         changes: behind.reduce((sum, { pendingChanges }) => sum + pendingChanges, 0),
-        ms: Math.max(0, ...behind.map(({ behindMs }) => behindMs ?? 0)),
+        ms: Math.max(0, ...behind.map(({ lagMs }) => lagMs ?? 0)),
       },
       starved: serving === null ? null : serving === 0 && inUse.has(id),
     };
