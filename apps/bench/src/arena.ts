@@ -104,9 +104,9 @@ export class Arena {
     await Promise.all([this.source.query(sql), this.target.query(sql)]);
   }
 
-  async checkTables(table = 'orders'): Promise<void> {
+  async checkTables(table = 'orders', columns = ORDER_COLUMNS): Promise<void> {
     const [target, source] = await Promise.all(
-      [this.target, this.source].map(async (side) => JSON.stringify(await tableChecksum(side, table, ORDER_COLUMNS))),
+      [this.target, this.source].map(async (side) => JSON.stringify(await tableChecksum(side, table, columns))),
     );
     if (target !== source) throw new Error(`The tables differ: the source has ${source}, and the target ${target}`);
   }

@@ -19,6 +19,8 @@ import { LOADS } from './loads';
 import type { Load } from './loads/load';
 import { runRaces, type PartOptions } from './race';
 import { report } from './report';
+import { SHAPES } from './shapes/catalog';
+import { shapeRaces } from './shapes/shapes';
 
 function someOf<Item extends { name: string }>(flag: string, items: readonly Item[]): Option {
   const names = items.map(({ name }) => name).join(', ');
@@ -43,7 +45,9 @@ const parseScale = numberThat((scale) => scale >= 0.001 && scale <= 10, 'from 0.
 const parseRounds = numberThat((rounds) => Number.isInteger(rounds) && rounds >= 1, 'a whole number from 1');
 
 const RACE = { name: 'race' };
+const SHAPE_RACES = { name: 'shapes', run: shapeRaces };
 const OTHER_PARTS = [
+  SHAPE_RACES,
   { name: 'copy', run: firstCopy },
   { name: 'verify', run: verifyRate },
   { name: 'webhooks', run: webhooks },
@@ -68,6 +72,7 @@ const options = program
   .addOption(someOf('--parts', [RACE, ...OTHER_PARTS]))
   .addOption(someOf('--contenders', CONTENDERS).implies({ parts: [RACE] }))
   .addOption(someOf('--loads', LOADS).implies({ parts: [RACE] }))
+  .addOption(someOf('--shapes', SHAPES).implies({ parts: [SHAPE_RACES] }))
   .option('--scale <factor>', 'the size of each load and of its warm-up', parseScale, 1)
   .option('--rounds <count>', 'how often each load of the race is timed; the median is shown', parseRounds, 1)
   .option('--verbose', 'show what the contenders print')

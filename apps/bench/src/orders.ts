@@ -1,18 +1,25 @@
-export const ORDER_COLUMNS = ['id', 'customer_id', 'status', 'amount', 'note', 'created_at', 'meta'];
+import { column, createTable, insertRows, type Table } from './shapes/shape';
 
-export const CREATE_ORDERS = `
-  create table orders (id bigint primary key, customer_id int not null, status text not null,
-                       amount numeric(12,2), note text, created_at timestamptz, meta jsonb)`;
+/** Rows of about 190 bytes. */
+export const ORDERS: Table = {
+  name: 'orders',
+  columns: [
+    column('id', 'bigint', 'n'),
+    column('customer_id', 'int', 'n * 7919 % 50000'),
+    column('status', 'text', "(array['new', 'paid', 'shipped'])[abs(n) % 3 + 1]"),
+    column('amount', 'numeric(12,2)', 'n * 31 % 100000 / 100.0'),
+    column('note', 'text', "'Leave at the front desk, reference ' || md5(n::text)"),
+    column('created_at', 'timestamptz', 'clock_timestamp()'),
+    column('meta', 'jsonb', "jsonb_build_object('channel', 'web', 'items', n % 9 + 1, 'coupon', 'C' || n % 1000)"),
+  ],
+  key: ['id'],
+};
 
-/** SQL that inserts a row of about 190 bytes for each `n` of a FROM clause. */
-export function insertOrders(from: string, table = 'orders'): string {
-  return `
-    insert into ${table}
-    select n, n * 7919 % 50000, (array['new', 'paid', 'shipped'])[n % 3 + 1], n * 31 % 100000 / 100.0,
-           'Leave at the front desk, reference ' || md5(n::text), clock_timestamp(),
-           jsonb_build_object('channel', 'web', 'items', n % 9 + 1, 'coupon', 'C' || n % 1000)
-    from ${from}`;
-}
+export const ORDER_COLUMNS = ORDERS.columns.map(({ name }) => name);
+
+export const CREATE_ORDERS = `${createTable(ORDERS)}; alter table orders alter customer_id set not null, alter status set not null`;
+
+export const insertOrders = (from: string, name = 'orders'): string => insertRows({ ...ORDERS, name }, from);
 
 /** SQL that runs `body` once for each `t` from 0, each time in a transaction of its own, inside the server. */
 export function inTransactions(count: number, body: string): string {

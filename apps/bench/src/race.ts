@@ -2,6 +2,7 @@ import { MillraceError, describeProblem, messageOf } from '@millrace/contracts';
 import { Arena } from './arena';
 import type { Contender, OnOutput } from './contenders/contender';
 import { digits, type Figures, type Load } from './loads/load';
+import type { Shape } from './shapes/shape';
 
 const REPORTED_OUTPUT_CHARACTERS = 4_000;
 
@@ -14,6 +15,7 @@ export interface RaceOptions {
 
 export interface PartOptions extends RaceOptions {
   readonly contenders: readonly Contender[];
+  readonly shapes: readonly Shape[];
 }
 
 export interface Result {

@@ -45,14 +45,19 @@ export async function saveListener(
   name: string,
   topic: object,
   destination: object = {},
+  { listener, sync }: { readonly listener?: object; readonly sync?: object } = {},
 ): Promise<() => Promise<unknown>> {
-  await api.put(`/v1/syncs/${name}`, { destination: { type: 'postgres', connection: 'target', ...destination } });
+  await api.put(`/v1/syncs/${name}`, {
+    destination: { type: 'postgres', connection: 'target', ...destination },
+    ...sync,
+  });
   await api.put(`/v1/listeners/${name}`, {
     eventConnectorType: 'postgres-cdc',
     connectionAttributes: { connection: 'source' },
     topic,
     dataSyncConfig: name,
     status: 'Enabled',
+    ...listener,
   });
   return () => api.delete(`/v1/listeners/${name}`);
 }

@@ -1,4 +1,5 @@
 import type { Arena } from '../arena';
+import type { Shape } from '../shapes/shape';
 
 /** What a load rewards, for a contender whose best settings depend on it. */
 export type Profile = 'throughput' | 'latency';
@@ -11,6 +12,15 @@ export interface Copier {
   prepare?(): Promise<unknown>;
   /** Sets it to mirror `orders` with the rows that are there, and gives the function that undoes that. */
   begin(name: string): Promise<() => Promise<unknown>>;
+}
+
+/** A contender that runs, and mirrors one shape's tables at a time. */
+export interface Mirrors {
+  readonly pids: readonly number[];
+  /** Whether it goes on past a row that the destination rejects. */
+  readonly setsRowsAside: boolean;
+  /** Resolves once it streams, with the function that undoes that. */
+  begin(shape: Shape, targetUrl: string): Promise<() => Promise<unknown>>;
 }
 
 export interface Contender {
@@ -27,4 +37,5 @@ export interface Contender {
   /** Starts to mirror `orders` until the arena ends, and gives the ids of its own processes. */
   start(arena: Arena, profile: Profile, onOutput: OnOutput): Promise<number[]>;
   startCopier?(arena: Arena, onOutput: OnOutput): Promise<Copier>;
+  startMirrors?(arena: Arena, onOutput: OnOutput): Promise<Mirrors>;
 }

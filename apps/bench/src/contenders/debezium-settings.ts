@@ -1,29 +1,30 @@
 import { JSON_CONVERTER, type ConnectorProperties } from '@millrace/local-servers';
+import { ORDERS } from '../orders';
+import type { Column, Shape, Table } from '../shapes/shape';
 import type { Profile } from './contender';
 
 export type Properties = ConnectorProperties;
 
-export const TOPIC = 'bench.public.orders';
+export const topicOf = ({ name }: Table): string => `bench.public.${name}`;
+
+export const TOPIC = topicOf(ORDERS);
 
 const CONVERTERS = { 'key.converter': JSON_CONVERTER, 'value.converter': JSON_CONVERTER };
 
-const ID = { field: 'id', type: 'int64', optional: false };
-const FIELDS = [
-  ID,
-  { field: 'customer_id', type: 'int32', optional: false },
-  { field: 'status', type: 'string', optional: false },
-  {
-    field: 'amount',
+const FIELD_TYPES: Record<Column['type'], object> = {
+  bigint: { type: 'int64' },
+  int: { type: 'int32' },
+  text: { type: 'string' },
+  uuid: { type: 'string', name: 'io.debezium.data.Uuid', version: 1 },
+  jsonb: { type: 'string', name: 'io.debezium.data.Json', version: 1 },
+  timestamptz: { type: 'string', name: 'io.debezium.time.ZonedTimestamp', version: 1 },
+  'numeric(12,2)': {
     type: 'bytes',
-    optional: true,
     name: 'org.apache.kafka.connect.data.Decimal',
     version: 1,
     parameters: { scale: '2', 'connect.decimal.precision': '12' },
   },
-  { field: 'note', type: 'string', optional: true },
-  { field: 'created_at', type: 'string', optional: true, name: 'io.debezium.time.ZonedTimestamp', version: 1 },
-  { field: 'meta', type: 'string', optional: true, name: 'io.debezium.data.Json', version: 1 },
-];
+};
 
 /** Small messages above all: no envelope, schema, headers or tombstones. */
 export function sourceSettings(source: URL, profile: Profile): Properties {
@@ -82,20 +83,23 @@ export function snapshotSettings(source: URL, name: string): Properties {
 }
 
 /** The schemas are given once, and each batch is reduced by key and applied with UNNEST. */
-export function sinkSettings(target: URL, profile: Profile): Properties {
-  const schema = (name: string, fields: object[], optional: boolean): string =>
-    JSON.stringify({ type: 'struct', name: `${TOPIC}.${name}`, optional, fields });
+export function sinkSettings(target: URL, profile: Profile, table = ORDERS): Properties {
+  const isKey = ({ name }: Column): boolean => table.key.includes(name);
+  const schema = (name: string, columns: readonly Column[], optional: boolean): string => {
+    const fields = columns.map((each) => ({ field: each.name, optional: !isKey(each), ...FIELD_TYPES[each.type] }));
+    return JSON.stringify({ type: 'struct', name: `${topicOf(table)}.${name}`, optional, fields });
+  };
   return {
     name: 'bench-sink',
     'connector.class': 'io.debezium.connector.jdbc.JdbcSinkConnector',
     'tasks.max': 1,
-    topics: TOPIC,
+    topics: topicOf(table),
     'connection.url': `jdbc:postgresql://${target.host}${target.pathname}?reWriteBatchedInserts=true&sslmode=disable`,
     'connection.username': target.username,
     'connection.password': '${env:TARGET_PASSWORD}',
     'connection.pool.min_size': 1,
     'connection.pool.max_size': 4,
-    'collection.name.format': 'orders',
+    'collection.name.format': table.name,
     'insert.mode': 'upsert',
     'primary.key.mode': 'record_key',
     'delete.enabled': true,
@@ -109,9 +113,29 @@ export function sinkSettings(target: URL, profile: Profile): Properties {
     'consumer.override.fetch.max.wait.ms': 100,
     ...CONVERTERS,
     'key.converter.schemas.enable': true,
-    'key.converter.schema.content': schema('Key', [ID], false),
+    'key.converter.schema.content': schema('Key', table.columns.filter(isKey), false),
     'value.converter.schemas.enable': true,
-    'value.converter.schema.content': schema('Value', FIELDS, true),
+    'value.converter.schema.content': schema('Value', table.columns, true),
     'value.converter.replace.null.with.default': false,
   };
+}
+
+/** A source for the shape's tables, and a sink for each, since a sink is given one schema. */
+export function shapeSettings(source: URL, target: URL, { tables, isLarge }: Shape): Properties[] {
+  const { name } = tables[0];
+  const sourceOfAll = {
+    ...sourceSettings(source, 'throughput'),
+    name,
+    'slot.name': name,
+    'slot.drop.on.stop': true,
+    'publication.name': name,
+    'table.include.list': tables.map((table) => `public.${table.name}`).join(),
+    ...(isLarge && { 'max.batch.size': 128, 'max.queue.size': 512 }),
+  };
+  const sinks = tables.map((table) => ({
+    ...sinkSettings(target, 'throughput', table),
+    name: `${table.name}-sink`,
+    ...(isLarge && { 'batch.size': 128, 'consumer.override.max.poll.records': 128 }),
+  }));
+  return [sourceOfAll, ...sinks];
 }

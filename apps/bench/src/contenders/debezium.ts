@@ -10,8 +10,17 @@ import {
 import { ApiClient } from '@millrace/testing';
 import kafkajs from 'kafkajs';
 import type { Arena } from '../arena';
+import { SHAPES } from '../shapes/catalog';
 import type { Contender, OnOutput } from './contender';
-import { TOPIC, sinkSettings, snapshotSettings, sourceSettings, type Properties } from './debezium-settings';
+import {
+  TOPIC,
+  sinkSettings,
+  snapshotSettings,
+  sourceSettings,
+  type Properties,
+  shapeSettings,
+  topicOf,
+} from './debezium-settings';
 
 export const DEBEZIUM_TITLE = `Debezium ${DEBEZIUM_VERSION}, tuned`;
 
@@ -32,22 +41,30 @@ export async function hostConnect(
   return connect;
 }
 
-async function createTopic(brokers: string[]): Promise<void> {
+async function createTopics(brokers: string[], topics: readonly string[]): Promise<void> {
   const admin = new kafkajs.Kafka({ brokers, logLevel: kafkajs.logLevel.NOTHING }).admin();
   await admin.connect();
-  await admin.createTopics({ topics: [{ topic: TOPIC }], waitForLeaders: false }).finally(() => admin.disconnect());
+  await admin
+    .createTopics({ topics: topics.map((topic) => ({ topic })), waitForLeaders: false })
+    .finally(() => admin.disconnect());
 }
 
 async function startWorker(
   arena: Arena,
   connectors: readonly Properties[],
   onOutput: OnOutput,
+  topics = [TOPIC],
 ): Promise<LocalKafkaConnect> {
   const { brokers } = arena.host(await startKafka());
-  await createTopic(brokers);
+  await createTopics(brokers, topics);
   const connect = await hostConnect(arena, brokers, [DEBEZIUM_POSTGRES, DEBEZIUM_JDBC_SINK], onOutput);
   for (const connector of connectors) await connect.put(connector);
   return connect;
+}
+
+async function requireStreaming({ source }: Arena): Promise<void> {
+  const streaming = await source.query(`select from pg_stat_replication where state = 'streaming'`);
+  if (streaming.length === 0) throw new Error('it is not streaming');
 }
 
 /** Debezium's source and its JDBC sink in one Kafka Connect worker, with the best settings found for each profile. */
@@ -62,10 +79,7 @@ export const debezium: Contender = {
       sinkSettings(new URL(arena.target.url), profile),
     ];
     const { worker } = await startWorker(arena, connectors, onOutput);
-    await worker.ready(async () => {
-      const streaming = await arena.source.query(`select from pg_stat_replication where state = 'streaming'`);
-      if (streaming.length === 0) throw new Error('it is not streaming');
-    });
+    await worker.ready(() => requireStreaming(arena));
     return [worker.pid];
   },
   async startCopier(arena, onOutput) {
@@ -77,6 +91,27 @@ export const debezium: Contender = {
       async begin(name) {
         await api.put(`/connectors/${name}/config`, snapshotSettings(new URL(arena.source.url), name));
         return () => api.delete(`/connectors/${name}`);
+      },
+    };
+  },
+  async startMirrors(arena, onOutput) {
+    const connect = await startWorker(
+      arena,
+      [],
+      onOutput,
+      SHAPES.flatMap(({ tables }) => tables.map(topicOf)),
+    );
+    const api = new ApiClient(connect.url);
+    return {
+      pids: [connect.worker.pid],
+      setsRowsAside: false,
+      async begin(shape, targetUrl) {
+        const connectors = shapeSettings(new URL(arena.source.url), new URL(targetUrl), shape);
+        for (const connector of connectors) await connect.put(connector);
+        await connect.worker.ready(() => requireStreaming(arena));
+        return async () => {
+          for (const { name } of connectors) await api.delete(`/connectors/${name}`);
+        };
       },
     };
   },

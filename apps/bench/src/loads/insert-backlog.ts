@@ -1,7 +1,7 @@
 import type { Arena } from '../arena';
-import { startMeter, type Usage } from '../meter';
+import type { Usage } from '../meter';
 import { inTransactions, insertOrders } from '../orders';
-import { freezeWalSender } from '../wal-sender';
+import { whileBacklogPilesUp } from './backlog';
 import { ROWS_EACH } from './inserts';
 
 /** For a destination that is not a table. Piles up new orders in the WAL, and times until `received` has counted them. */
@@ -13,15 +13,8 @@ export async function drainInserts(
 ): Promise<Usage> {
   const [before, rows] = [await received(), transactions * ROWS_EACH];
   const ids = `generate_series(${before} + t * ${ROWS_EACH} + 1, ${before} + (t + 1) * ${ROWS_EACH}) as n`;
-  const sender = await freezeWalSender(arena.source);
-  let stopMeter;
-  try {
-    await arena.generate(inTransactions(transactions, insertOrders(ids)));
-    await arena.source.query('checkpoint');
-    stopMeter = startMeter(pids);
-  } finally {
-    process.kill(sender, 'SIGCONT');
-  }
+  const write = (): Promise<void> => arena.generate(inTransactions(transactions, insertOrders(ids)));
+  const { stopMeter } = await whileBacklogPilesUp(arena, pids, write);
   await arena.until('the last change', async () => (await received()) >= before + rows);
   return stopMeter(rows);
 }

@@ -20,17 +20,21 @@ async function refill({ arena }: Race, rows: number): Promise<void> {
 }
 
 /** Deletes take the ids that end in 0, and updates six others at random, so that every statement finds its rows. */
-async function run(race: Race, transactions: number): Promise<Usage> {
-  const tens = scaled(TRANSACTIONS, race.scale);
-  await refill(race, tens * 10);
+export function mixedChanges(transactions: number, tens: number, table = 'orders'): string {
   const updated = [0, 1, 2, 3, 4, 5].map(
     (k) => `abs(hashint8(t * 6 + ${k})::bigint) % ${tens} * 10 + (t + ${k}) % 9 + 1`,
   );
   const body = `
-    update orders set status = 'changed', amount = amount + 1 where id in (${updated.join(', ')});
-    ${insertOrders(`generate_series(${tens * 10} + t * 3 + 1, ${tens * 10} + t * 3 + 3) as n`)};
-    delete from orders where id = (t * ${SCATTER} % ${tens} + 1) * 10`;
-  return drainBacklog(race, inTransactions(transactions, body), transactions * CHANGES_EACH);
+    update ${table} set status = 'changed', amount = amount + 1 where id in (${updated.join(', ')});
+    ${insertOrders(`generate_series(${tens * 10} + t * 3 + 1, ${tens * 10} + t * 3 + 3) as n`, table)};
+    delete from ${table} where id = (t * ${SCATTER} % ${tens} + 1) * 10`;
+  return inTransactions(transactions, body);
+}
+
+async function run(race: Race, transactions: number): Promise<Usage> {
+  const tens = scaled(TRANSACTIONS, race.scale);
+  await refill(race, tens * 10);
+  return drainBacklog(race, mixedChanges(transactions, tens), transactions * CHANGES_EACH);
 }
 
 export const mix: Load = {
