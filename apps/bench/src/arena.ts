@@ -3,6 +3,8 @@ import { startPostgres } from '@millrace/local-servers';
 import { createDatabase, tableChecksum, waitFor, type Database } from '@millrace/testing';
 import { CREATE_ORDERS, ORDER_COLUMNS } from './orders';
 
+type Settings = Readonly<Record<string, string>>;
+
 const SETTINGS = {
   shared_buffers: '512MB',
   track_commit_timestamp: 'on',
@@ -27,11 +29,11 @@ export class Arena {
   target!: Database;
 
   /** Runs `use` with an empty table `orders` on each of two PostgreSQL servers, then stops all that was started. */
-  static async with<T>(use: (arena: Arena) => Promise<T>): Promise<T> {
+  static async with<T>(use: (arena: Arena) => Promise<T>, settings: Settings = SETTINGS): Promise<T> {
     const arena = new Arena();
     try {
-      arena.source = await arena.startDatabase('source');
-      arena.target = await arena.startDatabase('target');
+      arena.source = await arena.startDatabase('source', settings);
+      arena.target = await arena.startDatabase('target', settings);
       return await use(arena);
     } finally {
       for (const cleanup of arena.cleanups.reverse()) await cleanup();
@@ -111,8 +113,8 @@ export class Arena {
     if (target !== source) throw new Error(`The tables differ: the source has ${source}, and the target ${target}`);
   }
 
-  private async startDatabase(name: string): Promise<Database> {
-    const server = this.host(await startPostgres({ settings: SETTINGS }));
+  private async startDatabase(name: string, settings: Settings): Promise<Database> {
+    const server = this.host(await startPostgres({ settings }));
     const database = await createDatabase(server.url, { name });
     this.atEnd(() => database.close());
     await database.query(CREATE_ORDERS);

@@ -19,6 +19,7 @@ import { LOADS } from './loads';
 import type { Load } from './loads/load';
 import { runRaces, type PartOptions } from './race';
 import { report } from './report';
+import { soak } from './scale/soak';
 import { SHAPES } from './shapes/catalog';
 import { shapeRaces } from './shapes/shapes';
 
@@ -61,6 +62,7 @@ const OTHER_PARTS = [
   { name: 'kafka-destination', run: kafkaDestination },
   { name: 'kafka-source', run: kafkaSource },
   { name: 'mongodb', run: mongodbRace },
+  { name: 'soak', run: soak },
 ];
 
 const options = program
