@@ -14,7 +14,7 @@ import type { Setup } from './setup';
 // To the engine, a runner is one direct listener whose destination is the handler.
 
 const HANDLER = 'handler';
-const RETRY_CAP_MS = 30_000;
+export const RETRY_CAP_MS = 30_000;
 export const SOURCE_CONNECTION = 'source';
 
 export const HANDLER_SYNC: SyncConfig = {

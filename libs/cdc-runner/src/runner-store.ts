@@ -13,6 +13,7 @@ import {
   type Snapshot,
   type SyncConfig,
 } from '@millrace/contracts';
+import { OneAtATime } from '@millrace/pipeline';
 import type { Keeper } from './keepers/keeper';
 import { HANDLER_SYNC, listenerOf, SOURCE_CONNECTION } from './runner-flow';
 import { saveState, type KeptLease, type RunnerState } from './runner-state';
@@ -33,7 +34,7 @@ const notForRunners = (): Promise<never> => Promise.reject(new Error('A runner h
 /** The store of one listener, for as long as its keeper is held. Holding that is the lease. */
 export class RunnerStore implements RuntimeStore {
   readonly storeId: string;
-  private saving: Promise<unknown> = Promise.resolve();
+  private readonly saves = new OneAtATime();
   private ledgersWritten = 0;
 
   constructor(
@@ -69,7 +70,7 @@ export class RunnerStore implements RuntimeStore {
 
   /** The first position may be on its way to the disk. After a crash without it, a runner would begin at a later head. */
   async untilStartIsSaved(): Promise<void> {
-    if (Object.values(this.state.leases).some(({ checkpoint }) => !checkpoint)) await this.saving;
+    if (Object.values(this.state.leases).some(({ checkpoint }) => !checkpoint)) await this.saves.settled;
   }
 
   /** Asked before the source is changed to fit the topic, which an instance that was replaced must not do. */
@@ -147,13 +148,11 @@ export class RunnerStore implements RuntimeStore {
 
   /** One at a time, and what it reads afterwards is only what was saved. */
   private change(edit: (state: RunnerState) => Partial<RunnerState>): Promise<void> {
-    const saved = this.saving.then(async () => {
+    return this.saves.run(async () => {
       const state = { ...this.state, ...edit(this.state) };
       await this.use(saveState(this.keeper, state));
       this.state = state;
     });
-    this.saving = saved.catch(() => undefined);
-    return saved;
   }
 
   private use<Result>(work: Promise<Result>): Promise<Result> {

@@ -10,17 +10,16 @@ import {
   type PumpStatus,
 } from '@millrace/contracts';
 import { decodeChanges } from '@millrace/frames';
+import { backOffMs } from '@millrace/pipeline';
 import { checkListener, Supervisor, type RuntimeOptions } from '@millrace/runtime';
 import type { Keeper } from './keepers/keeper';
 import type { RunnerOptions } from './options';
-import { HANDLER_SYNC, listenerOf, runtimeOf } from './runner-flow';
+import { HANDLER_SYNC, listenerOf, RETRY_CAP_MS, runtimeOf } from './runner-flow';
 import type { RunnerState } from './runner-state';
 import { RunnerStore } from './runner-store';
 import type { Setup } from './setup';
 
 const DEFAULT_RETRIES = 5;
-const FIRST_RETRY_MS = 200;
-const MAX_RETRY_MS = 30_000;
 
 /** `lost`: it may have another turn. `failure`: the runner is at its end. Neither: it was told to stop. */
 export interface Ending {
@@ -107,7 +106,7 @@ export class Turn {
           this.fail('HANDLER_FAILED', `The handler failed, with ${failures} retries: ${messageOf(cause)}`, cause);
       }
       this.ending.signal.throwIfAborted();
-      const waitMs = Math.min(FIRST_RETRY_MS * 2 ** failures, MAX_RETRY_MS);
+      const waitMs = backOffMs(failures, RETRY_CAP_MS);
       // Its error may quote a row.
       this.setup.logger.warn({}, `The handler failed, and gets the same changes again in ${waitMs / 1000} s.`);
       await delay(waitMs, undefined, { signal: this.ending.signal });

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { withDeadline } from '@millrace/pipeline';
 import { Address } from './address';
 import { transportError, unreachable } from './failures';
 import { redirectOf, type Sent } from './links';
@@ -56,23 +57,16 @@ export class HttpClient {
     const { url, signal, timeoutMs = this.settings.timeoutMs ?? HTTP_DEFAULTS.timeoutMs } = request;
     await this.pools.limiter.acquire(signal);
     const ending = new AbortController();
-    let end!: (reason: unknown) => void;
-    // undici heeds no signal while it connects.
-    const ended = new Promise<never>((_, reject) => (end = reject));
-    const cancel = (): void => end(signal?.reason);
-    const timer = setTimeout(() => end(unreachable(url, `it took more than ${timeoutMs / 1000} s`)), timeoutMs);
-    signal?.addEventListener('abort', cancel);
+    const tooLate = (): Error => unreachable(url, `it took more than ${timeoutMs / 1000} s`);
     try {
-      signal?.throwIfAborted();
       if (this.closed) throw unreachable(url, 'the client was closed');
-      return await Promise.race([this.exchange(request, ending.signal), ended]);
+      // undici heeds no signal while it connects.
+      return await withDeadline(() => this.exchange(request, ending.signal), timeoutMs, tooLate, signal);
     } catch (error) {
       ending.abort();
       signal?.throwIfAborted();
       throw transportError(error, url);
     } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', cancel);
       this.pools.limiter.release();
     }
   }

@@ -115,12 +115,13 @@ export async function openSource(
   const { store } = environment;
   await store.dropCopiedLetters(listener.id, { pumpId: spec.id, token }, position);
   const shaper = await shaperOf(environment, listener, spec.sync);
+  const setAside = setAsideIn(store, attempt);
   const source = await connector.open({
     ...shared,
     adopts: shared.adopts || !!replay,
     position,
     token,
-    setAside: setAsideIn(store, attempt),
+    setAside,
     topic: listener.topic,
     heartbeatIntervalMs: listener.heartbeatIntervalMs,
     startPoints: startPointsOf(store, listener, spec.sync, shaper),
@@ -135,5 +136,5 @@ export async function openSource(
   });
   const recent = new RecentChanges(shaper);
   void feedTail(recent, attempt, context.signal);
-  return withBatches(source, shapeBatches(source.batches, shaper, setAsideIn(store, attempt), recent.see));
+  return withBatches(source, shapeBatches(source.batches, shaper, setAside, recent.see));
 }

@@ -8,7 +8,7 @@ import {
   type PumpSpec,
   type PumpStatus,
 } from '@millrace/contracts';
-import { Bell } from '@millrace/pipeline';
+import { backOffMs, Bell } from '@millrace/pipeline';
 import { equippedFor } from './apps/stand-ins';
 import { SURELY_QUIET_MS, type AttemptCalls } from './attempt';
 import { removeFootprint } from './footprints';
@@ -20,7 +20,6 @@ import { turnOf } from './start-in-turn';
 import { StatusBoard } from './status-board';
 import type { Watches } from './watches';
 
-const FIRST_RETRY_MS = 200;
 const RETRY_GROWTH = 1.5;
 const INSPECT_INTERVAL_MS = 10_000;
 
@@ -36,7 +35,7 @@ export class PumpRunner {
   private readonly bell = new Bell(this.stopping.signal);
   private readonly board = new StatusBoard((error) => this.onReportError(error));
   private reading: AbortController | undefined;
-  private retryMs = FIRST_RETRY_MS;
+  private retries = 0;
   private lease: Lease | null = null;
   private awaitsLease = false;
 
@@ -156,7 +155,7 @@ export class PumpRunner {
     const awaitsWrite =
       hasTrait(problem?.code, 'showsAtWrite') || (problem?.code === 'DATABASE_ERROR' && !!backlog?.bytes);
     if (quietMs < SURELY_QUIET_MS && awaitsWrite) return;
-    this.retryMs = FIRST_RETRY_MS;
+    this.retries = 0;
     if (!this.board.isFailing) return;
     this.board.setFailure(undefined);
     this.options.logger.info(this.logFields(), 'The pump has recovered');
@@ -169,8 +168,8 @@ export class PumpRunner {
     if (problem.code !== 'LEASE_LOST' && actionOf(error) !== 'reset') this.board.setFailure(problem);
     // If this fails, the next attempt meets the same error and tries again.
     await this.escalate(error, problem).catch(() => undefined);
-    if (!this.isStopped) await this.bell.wait(Math.min(this.retryMs, this.options.retryCapMs));
-    this.retryMs = Math.min(this.retryMs * RETRY_GROWTH, this.options.retryCapMs);
+    if (!this.isStopped) await this.bell.wait(backOffMs(this.retries, this.options.retryCapMs, RETRY_GROWTH));
+    this.retries++;
   }
 
   /** These are changes of config, so the supervisor replaces this runner once it has read them. */

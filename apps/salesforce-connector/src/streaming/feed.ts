@@ -14,13 +14,6 @@ import { ALL_EVENTS, NEW_EVENTS, Session, type Poll } from './session';
 const IDLE_MS = 500;
 const SECOND_MS = 1000;
 
-/** Gives undefined if that takes longer. */
-async function within<Result>(waitMs: number, work: Promise<Result>): Promise<Result | undefined> {
-  let timer: NodeJS.Timeout | undefined;
-  const timeout = new Promise<undefined>((resolve) => (timer = setTimeout(() => resolve(undefined), waitMs)));
-  return Promise.race([work, timeout]).finally(() => clearTimeout(timer));
-}
-
 export class ChannelFeed implements Feed<Cursor> {
   private readonly decoder: Decoder;
   private session: Session | undefined;
@@ -115,7 +108,8 @@ export class ChannelFeed implements Feed<Cursor> {
   private async *polls(session: Session): AsyncIterable<Poll | undefined> {
     for (let pending: Promise<Poll> | undefined; ;) {
       this.context.signal.throwIfAborted();
-      const poll: Poll | undefined = await within(IDLE_MS, (pending ??= session.poll()));
+      pending ??= session.poll();
+      const poll: Poll | undefined = await Promise.race([pending, delay(IDLE_MS, undefined, { ref: false })]);
       if (poll) pending = undefined;
       yield poll;
     }

@@ -1,4 +1,5 @@
 import { MillraceError, problemOf, type ConnectionAttributes, type Json } from '@millrace/contracts';
+import { OneAtATime } from '@millrace/pipeline';
 import { quoteName, Session, sqlStateOf } from '@millrace/postgres-client';
 import type { Keeper } from './keeper';
 
@@ -17,7 +18,7 @@ export class PostgresKeeper implements Keeper {
   private readonly schema: string;
   private readonly table: string;
   private exists = { schema: false, table: false };
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly queries = new OneAtATime();
 
   private constructor(
     private readonly session: Session,
@@ -89,8 +90,7 @@ export class PostgresKeeper implements Keeper {
 
   /** One at a time, as a session takes them. */
   private query<Row extends object>(sql: string, parameters: unknown[] = []): Promise<Row[]> {
-    const rows = this.last.then(() => this.session.query<Row>(sql, parameters, DEADLINE_MS));
-    this.last = rows.catch(() => undefined);
+    const rows = this.queries.run(() => this.session.query<Row>(sql, parameters, DEADLINE_MS));
     return rows.catch((error: unknown) => {
       if (!REFUSALS.includes(sqlStateOf(error))) throw error;
       const cause = `The runner cannot keep its position in the schema ${this.schema}: ${problemOf(error).message}`;

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { withDeadline } from '@millrace/pipeline';
 import { Handles } from './handles';
 
 const DEFAULT_DEADLINE_MS = 30_000;
@@ -40,12 +41,9 @@ export class Trial<Connector, Driver> {
   }
 
   /** Runs the connector's code, which has to settle in time and to release what it opens. */
-  async call<T>(what: string, work: () => Promise<T>): Promise<T> {
-    let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<never>((_, reject) => {
-      timer = setTimeout(() => reject(new Error(`Waited in vain for ${what}.`)), this.deadlineMs);
-    });
-    return Promise.race([this.handles.watch(work), late]).finally(() => clearTimeout(timer));
+  call<T>(what: string, work: () => Promise<T>): Promise<T> {
+    const tooLate = (): Error => new Error(`Waited in vain for ${what}.`);
+    return withDeadline(() => this.handles.watch(work), this.deadlineMs, tooLate);
   }
 }
 

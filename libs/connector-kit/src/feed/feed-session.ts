@@ -11,6 +11,7 @@ import {
   type TableName,
   type TableShape,
 } from '@millrace/contracts';
+import { withDeadline } from '@millrace/pipeline';
 import { digestOf } from '@millrace/values';
 import type { Feed, FeedShape, FeedTable, SourceDefinition } from '../source-definition';
 
@@ -27,28 +28,19 @@ export interface SessionOptions extends Pick<Footprint, 'connection' | 'rules'> 
 const unavailable = (message: string, cause?: unknown): MillraceError =>
   new MillraceError('SOURCE_UNAVAILABLE', message, { cause });
 
-/** Settles when the work does, the signal is aborted or the time is up, even if the work heeds neither. */
+const silent = (): MillraceError => unavailable('The source did not answer in time.');
+
+/** A time that is up is an outage, be it the signal's, and so is an error without a code. */
 function within<T>(work: () => Promise<T>, deadlineMs: number, signal?: AbortSignal): Promise<T> {
-  let release: () => void;
-  return new Promise<T>((resolve, reject) => {
-    const silent = (): void => reject(unavailable('The source did not answer in time.'));
-    const abort = (): void => {
-      const reason = signal?.reason as Error;
-      return reason.name === 'TimeoutError' ? silent() : reject(reason);
-    };
-    const timer = setTimeout(silent, deadlineMs);
-    signal?.addEventListener('abort', abort);
-    release = () => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', abort);
-    };
-    if (signal?.aborted) return abort();
+  const coded = (): Promise<T> =>
     Promise.resolve()
       .then(work)
-      .then(resolve, (error: unknown) =>
-        reject(error instanceof MillraceError ? error : unavailable(messageOf(error), error)),
-      );
-  }).finally(() => release());
+      .catch((error: unknown) => {
+        throw error instanceof MillraceError ? error : unavailable(messageOf(error), error);
+      });
+  return withDeadline(coded, deadlineMs, silent, signal).catch((error: Error) => {
+    throw error.name === 'TimeoutError' ? silent() : error;
+  });
 }
 
 const closeQuietly = (feed: Feed<Json>): Promise<void> =>

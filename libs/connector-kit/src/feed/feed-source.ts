@@ -31,8 +31,10 @@ const SETTLED_MS = 5_000;
 export class FeedSource implements Source {
   readonly batches: AsyncIterable<Batch> = this.read();
   private readonly openedAt = performance.now();
-  /** The cursors made since it last began to listen, and whether each is a heartbeat. */
-  private current = new WeakMap<FeedCursor, boolean>();
+  /** The cursors made since it last began to listen. */
+  private current = new WeakSet<FeedCursor>();
+  /** Those of heartbeats, until they are saved and announced. */
+  private readonly heartbeats = new WeakSet<FeedCursor>();
   /** Outlives a stream, so that the next one's answer ends its stall. */
   private readonly silence = new SilenceWatch('source', (update) => this.context.report(update));
   private stream: FeedStream | undefined;
@@ -62,8 +64,7 @@ export class FeedSource implements Source {
   /** From saved cursors alone: `Running` is a promise, which must outlive a crash. */
   acknowledge(saved: Cursor): void {
     const cursor = saved as FeedCursor;
-    const isHeartbeat = this.current.get(cursor);
-    if (isHeartbeat === undefined) return;
+    if (!this.current.has(cursor)) return;
     const { feed, chores } = cursor;
     this.session.feed.acknowledge?.(feed);
     const tables = Math.min(chores?.copies ?? 0, 1);
@@ -76,8 +77,7 @@ export class FeedSource implements Source {
       endsAt: chores.endsAt,
     };
     this.context.report({ state: 'Running', copy });
-    if (!isHeartbeat) return;
-    this.current.set(cursor, false);
+    if (!this.heartbeats.delete(cursor)) return;
     this.context.report({ lastHeartbeatAt: new Date().toISOString() });
     this.context.onHeartbeat?.(this.definition.heartbeatKeyOf?.(feed) ?? JSON.stringify(feed));
   }
@@ -92,7 +92,7 @@ export class FeedSource implements Source {
     for (let [isNew, lostAt] = [context.cursor === null, -Infinity]; ; [isNew, lostAt] = [true, performance.now()]) {
       try {
         for await (const batch of this.listen(isNew)) {
-          if (!this.current.has(batch.cursor as FeedCursor)) this.current.set(batch.cursor as FeedCursor, false);
+          this.current.add(batch.cursor as FeedCursor);
           yield batch;
         }
       } catch (error) {
@@ -100,7 +100,7 @@ export class FeedSource implements Source {
         if (actionOf(error) !== 'reset') throw error;
         // The pump's back-off has to come between new starts that are lost at once.
         if (performance.now() - lostAt < SETTLED_MS) throw new MillraceError('SOURCE_UNAVAILABLE', messageOf(error));
-        this.current = new WeakMap();
+        this.current = new WeakSet();
         context.report({ state: 'Starting' });
         await this.close();
         this.session = await FeedSession.open(definition, context);
@@ -154,7 +154,7 @@ export class FeedSource implements Source {
     if (heartbeatIntervalMs === 0 || now - this.movedAt < heartbeatIntervalMs) return;
     this.movedAt = now;
     const heartbeat = log.moveTo({ ...log.cursor, feed });
-    this.current.set(log.cursor, true);
+    this.heartbeats.add(log.cursor);
     yield heartbeat;
   }
 

@@ -8,12 +8,11 @@ import {
   type ListenerPumpSpec,
   type Logger,
 } from '@millrace/contracts';
-import { Bell, ThrottledTask } from '@millrace/pipeline';
+import { backOffMs, Bell, ThrottledTask } from '@millrace/pipeline';
 import { logFailure } from '../log-failure';
 import type { JobAttempt, JobCalls } from './job-attempt';
 
 const REPORT_INTERVAL_MS = 250;
-const FIRST_RETRY_MS = 200;
 const MAX_RETRY_MS = 10_000;
 /** An error that a pump would retry for ever ends a job after this many, so that its caller hears of it. */
 const MAX_FAILURES = 5;
@@ -49,7 +48,7 @@ export class JobRunner {
   private async live(): Promise<void> {
     const { lease, stopping } = this;
     let failures = 0;
-    for (let retryMs = FIRST_RETRY_MS; !stopping.signal.aborted; retryMs = Math.min(retryMs * 2, MAX_RETRY_MS)) {
+    for (let retries = 0; !stopping.signal.aborted; retries++) {
       try {
         await lease.stumble(null);
         const result = await this.host({ calls: this.calls(), signal: stopping.signal });
@@ -63,7 +62,7 @@ export class JobRunner {
         if (problem.code !== 'LEASE_LOST') logFailure(this.logger, { listener: this.spec.listener.name }, error);
         const recorded = isFinal ? lease.finish({ problem }) : lease.stumble(problem);
         if (await recorded.then(() => isFinal).catch(() => false)) return;
-        if (!stopping.signal.aborted) await this.bell.wait(retryMs);
+        if (!stopping.signal.aborted) await this.bell.wait(backOffMs(retries, MAX_RETRY_MS));
       }
     }
   }

@@ -6,7 +6,7 @@ import { KafkaClient, type KafkaSettings } from '@millrace/kafka';
 import { KafkaRoute } from '@millrace/kafka-route';
 import { runAttempt, runJob, type AttemptStore } from '@millrace/runtime';
 import { logWarnings } from '../process/stray-errors';
-import { RightOfWay } from './right-of-way';
+import { claimingWay, givingWay } from './right-of-way';
 import { serveAttempts } from './serve-attempts';
 
 export interface LoopSettings {
@@ -24,7 +24,7 @@ serveAttempts(parentPort as MessagePort, (calls, logger) => {
   const route = new KafkaRoute({ kafka: new KafkaClient(kafka, logger), namespace, storeId, defaultTopicPartitions });
   const store = Object.create(calls, { storeId: { value: storeId } }) as AttemptStore;
   const environment = { store, connectors, route, namespace };
-  const { give, claim } = new RightOfWay(rightOfWay);
+  const [give, claim] = [givingWay(rightOfWay), claimingWay(rightOfWay)];
   return {
     pump: (attempt) =>
       runAttempt({ ...environment, pace: attempt.spec.topicId === DEFAULT_TOPIC ? give : claim }, attempt),

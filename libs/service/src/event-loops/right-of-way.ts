@@ -25,46 +25,39 @@ const THREAD: Gauges = {
   waitedMs: () => (hasStatistics ? Number(readFileSync(SCHEDULER_STATISTICS, 'utf8').split(' ')[1]) / 1e6 : 0),
 };
 
-export const newRightOfWay = (): BigInt64Array => new BigInt64Array(new SharedArrayBuffer(8));
-
 /**
  * Slows a flood on the default topic while the threads of user-defined topics wait for a core. A low priority alone does
  * not do: the flood also keeps both databases and the broker busy. The threads share one number, the time until which
  * the default topic gives way, and it gives the more the further off that is.
  */
-export class RightOfWay {
-  private sample: { atMs: number; waitedMs: number };
-  private restsUntil = 0;
+export const newRightOfWay = (): BigInt64Array => new BigInt64Array(new SharedArrayBuffer(8));
 
-  constructor(
-    private readonly givesWayUntil: BigInt64Array,
-    private readonly gauges = THREAD,
-  ) {
-    this.sample = { atMs: gauges.now(), waitedMs: gauges.waitedMs() };
-  }
+const leftAt = (givesWayUntil: BigInt64Array, now: number): number =>
+  Math.min(Math.max(Number(Atomics.load(givesWayUntil, 0)) - now, 0), FULL_MS);
 
-  /** For the pumps of a user-defined topic, which never rest. */
-  readonly claim: Pace = () => {
-    const atMs = this.gauges.now();
-    if (atMs - this.sample.atMs < SAMPLE_MS) return 0;
-    const waitedMs = this.gauges.waitedMs();
-    if (waitedMs - this.sample.waitedMs > TOLERATED_SHARE * (atMs - this.sample.atMs)) {
-      Atomics.store(this.givesWayUntil, 0, BigInt(atMs + Math.min(this.leftAt(atMs) + STEP_MS, FULL_MS)));
+/** For the pumps of a user-defined topic, which never rest. */
+export function claimingWay(givesWayUntil: BigInt64Array, gauges = THREAD): Pace {
+  let sample = { atMs: gauges.now(), waitedMs: gauges.waitedMs() };
+  return () => {
+    const atMs = gauges.now();
+    if (atMs - sample.atMs < SAMPLE_MS) return 0;
+    const waitedMs = gauges.waitedMs();
+    if (waitedMs - sample.waitedMs > TOLERATED_SHARE * (atMs - sample.atMs)) {
+      Atomics.store(givesWayUntil, 0, BigInt(atMs + Math.min(leftAt(givesWayUntil, atMs) + STEP_MS, FULL_MS)));
     }
-    this.sample = { atMs, waitedMs };
+    sample = { atMs, waitedMs };
     return 0;
   };
+}
 
-  /** For the pumps of the default topic, which share one allowance. */
-  readonly give: Pace = (bytes) => {
+/** For the pumps of the default topic, which share one allowance. */
+export function givingWay(givesWayUntil: BigInt64Array, clock: Pick<Gauges, 'now'> = THREAD): Pace {
+  let restsUntil = 0;
+  return (bytes) => {
     if (bytes < FLOOD_BYTES) return 0;
-    const now = this.gauges.now();
-    const restMs = (bytes / SLOWEST_BYTES_PER_MS) * (this.leftAt(now) / FULL_MS);
-    this.restsUntil = restMs > 0 ? Math.max(this.restsUntil, now) + restMs : now;
-    return this.restsUntil - now;
+    const now = clock.now();
+    const restMs = (bytes / SLOWEST_BYTES_PER_MS) * (leftAt(givesWayUntil, now) / FULL_MS);
+    restsUntil = restMs > 0 ? Math.max(restsUntil, now) + restMs : now;
+    return restsUntil - now;
   };
-
-  private leftAt(now: number): number {
-    return Math.min(Math.max(Number(Atomics.load(this.givesWayUntil, 0)) - now, 0), FULL_MS);
-  }
 }

@@ -1,4 +1,5 @@
 import { MillraceError, type Key, type Row } from '@millrace/contracts';
+import { OneAtATime } from '@millrace/pipeline';
 import type { Limits, RowsRead } from '@millrace/postgres-client';
 import { keyOf, readValue } from '@millrace/values';
 import type { Dialect, EarlierWriters, ResultColumn, SqlDatabase } from '../dialect';
@@ -19,7 +20,8 @@ export class PolledTable {
   /** For each term of that order, which of the key's columns it reads. */
   private readonly keyParts: readonly number[];
   private readonly cursor: string;
-  private turn: Promise<unknown> = Promise.resolve();
+  /** A copy and the polls share the connection. */
+  private readonly queries = new OneAtATime();
 
   constructor(
     private readonly dialect: Dialect,
@@ -104,7 +106,7 @@ export class PolledTable {
 
   earlierWriters(): EarlierWriters {
     const waitingFor = this.database.earlierWriters(this.survey.present !== undefined);
-    return () => this.inTurn(waitingFor);
+    return () => this.queries.run(waitingFor);
   }
 
   /** Each query names its columns and reads them by their types, so a change needs a new survey. */
@@ -112,7 +114,7 @@ export class PolledTable {
     const { select, columns } = this.survey;
     const outline = (list: readonly ResultColumn[]): string =>
       JSON.stringify(list.flatMap(({ name, type }) => (name === CURSOR ? [] : [name, type])));
-    if (outline(await this.inTurn(() => this.database.describe(select))) === outline(columns)) return;
+    if (outline(await this.queries.run(() => this.database.describe(select))) === outline(columns)) return;
     throw new MillraceError('SOURCE_UNAVAILABLE', 'The polled columns have changed.', {
       fix: 'Millrace reads them anew, and goes on. Nothing needs doing.',
     });
@@ -166,15 +168,8 @@ export class PolledTable {
     limits: Limits,
   ): Promise<RowsRead> {
     const rest = `from (${this.survey.select}\n) polled where ${conditions.join(' and ')}`;
-    return this.inTurn(() =>
+    return this.queries.run(() =>
       this.database.rows(columns, order.length > 0 ? `${rest} order by ${order.join()}` : rest, limits),
     );
-  }
-
-  /** A copy and the polls share the connection. */
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.turn.then(work);
-    this.turn = done.catch(() => undefined);
-    return done;
   }
 }
