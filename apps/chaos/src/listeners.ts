@@ -56,3 +56,8 @@ export async function auditedChanges({ target }: Stage, trails: readonly string[
   );
   return Number(total);
 }
+
+/** The column `line` of a query at the destination. */
+export async function linesOf({ target }: Stage, sql: string): Promise<string[]> {
+  return (await target.database.query<{ line: string }>(sql)).map(({ line }) => line);
+}

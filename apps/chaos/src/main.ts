@@ -2,13 +2,14 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf } from '@millrace/contracts';
+import { ROUTES, type Route } from '@millrace/testing';
 import { InvalidArgumentError, Option, program } from 'commander';
 import { AppLog } from './app-log';
 import { appsThatAcknowledgeEarly } from './early-acknowledgement';
 import { describeStorm, summarize } from './report';
 import { EXTRAS, type Extra } from './scenario';
 import { SCENARIOS } from './scenarios';
-import { ROUTES, Stage, type Route } from './stage';
+import { Stage } from './stage';
 import { Trial, type Outcome } from './trial';
 
 function wholeNumber(text: string): number {

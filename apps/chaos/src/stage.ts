@@ -9,11 +9,9 @@ import {
   type Database,
   type Product,
   type RequestMatcher,
+  type Route,
   type TcpProxy,
 } from '@millrace/testing';
-
-export const ROUTES = ['cluster', 'direct'] as const;
-export type Route = (typeof ROUTES)[number];
 
 /** A server, and the proxy through which alone the apps reach it. */
 export interface Backend {

@@ -1,4 +1,5 @@
 import { describe } from '@jest/globals';
+import { ROUTES } from '@millrace/testing';
 import { adoptionCases } from './behaviour/adoption';
 import { badInputCases } from './behaviour/bad-input';
 import { copyCases } from './behaviour/copy';
@@ -16,7 +17,7 @@ import { streamCases } from './behaviour/stream';
 import { valueCases } from './behaviour/values';
 import { monitoringCases } from './monitoring/cases';
 import { playsAll } from './support/coverage';
-import { Rig, ROUTES } from './support/rig';
+import { Rig } from './support/rig';
 
 describe.each(ROUTES)('on the %s route', (route) => {
   // The cases run side by side on one partition, so each also shows that the others' troubles do not reach it.

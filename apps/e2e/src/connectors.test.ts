@@ -1,4 +1,5 @@
 import { describe } from '@jest/globals';
+import { ROUTES } from '@millrace/testing';
 import { kafkaSourceCases } from './connectors/kafka-source';
 import { lookupCases } from './connectors/lookups';
 import { mongodbCases } from './connectors/mongodb';
@@ -11,7 +12,7 @@ import { debeziumCases } from './connectors/debezium';
 import { kafkaDestinationCases } from './connectors/kafka-destination';
 import { discoveryCases } from './connectors/discovery';
 import { tailCases } from './connectors/tail';
-import { Rig, ROUTES } from './support/rig';
+import { Rig } from './support/rig';
 
 describe.each(ROUTES)('connectors on the %s route', (route) => {
   const rig = new Rig(route, { env: { MILLRACE_DEFAULT_TOPIC_PARTITIONS: '1', MILLRACE_CONNECTORS: 'salesforce' } });

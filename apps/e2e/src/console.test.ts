@@ -1,4 +1,5 @@
 import { describe } from '@jest/globals';
+import { FULL_SIZE } from '@millrace/testing';
 import { administeringCases } from './console/administering';
 import { clusterCases } from './console/cluster';
 import { editingCases, staleEditCases } from './console/editing';
@@ -8,7 +9,6 @@ import { operatingCases } from './console/operating';
 import { otherSystemCases } from './console/other-systems';
 import { rowCases } from './console/rows';
 import { ConsoleRig } from './support/console-rig';
-import { FULL_SIZE } from './support/rig';
 
 describe('the console, in a browser', () => {
   const site = new ConsoleRig({ env: { MILLRACE_CONNECTORS: 'salesforce' } });

@@ -1,4 +1,5 @@
 import { describe } from '@jest/globals';
+import { ROUTES } from '@millrace/testing';
 import { manyTableCases } from './databases/many-tables';
 import { silentChangeCases } from './databases/silent-changes';
 import { constraintCases } from './databases/constraints';
@@ -12,7 +13,7 @@ import { sequenceCases } from './databases/sequences';
 import { verifyMirrorCases } from './databases/verify-mirrors';
 import { verifyShapeCases } from './databases/verify-shapes';
 import { playsAll } from './support/coverage';
-import { Rig, ROUTES } from './support/rig';
+import { Rig } from './support/rig';
 
 describe.each(ROUTES)('whole databases on the %s route', (route) => {
   const rig = new Rig(route);

@@ -1,4 +1,5 @@
 import { describe } from '@jest/globals';
+import { ROUTES } from '@millrace/testing';
 import { jobCrashCases } from './databases/job-crashes';
 import { absentWorkerCase } from './monitoring/cases';
 import { backPressureCases } from './resilience/back-pressure';
@@ -6,7 +7,7 @@ import { brokerCases } from './resilience/broker';
 import { crashCases } from './resilience/crashes';
 import { resourceCases } from './resilience/resources';
 import { auditCrashCases } from './shaping/audit-crashes';
-import { Rig, ROUTES } from './support/rig';
+import { Rig } from './support/rig';
 
 describe.each(ROUTES)('under strain on the %s route', (route) => {
   const rig = new Rig(route, { exclusive: true });

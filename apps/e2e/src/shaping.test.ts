@@ -1,4 +1,5 @@
 import { describe } from '@jest/globals';
+import { ROUTES } from '@millrace/testing';
 import { auditCases } from './shaping/audit';
 import { constantCases } from './shaping/constants';
 import { eventFilterCases } from './shaping/event-filters';
@@ -8,7 +9,7 @@ import { mappingCases } from './shaping/mappings';
 import { ruleCases } from './shaping/rules';
 import { setFilterCases } from './shaping/set-filters';
 import { playsAll } from './support/coverage';
-import { Rig, ROUTES } from './support/rig';
+import { Rig } from './support/rig';
 
 describe.each(ROUTES)('shaping on the %s route', (route) => {
   const rig = new Rig(route, { env: { MILLRACE_DEFAULT_TOPIC_PARTITIONS: '1' } });

@@ -1,12 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { MillraceError, type ListenerPumpSpec } from '@millrace/contracts';
 import { removeFootprint } from '@millrace/runtime';
+import { forProgram } from './for-program';
 import type { Keeper } from './keepers/keeper';
 import type { RunnerAddress } from './options';
 import { runtimeOf } from './runner-flow';
 import { loadState, type RunnerState } from './runner-state';
 import { RunnerStore } from './runner-store';
-import { forProgram, readSetup, type Setup } from './setup';
+import { readSetup, type Setup } from './setup';
 
 /** A server takes a moment to notice that a runner has just stopped. */
 const RELEASE_WAIT_MS = 3_000;

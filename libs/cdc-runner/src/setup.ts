@@ -7,13 +7,13 @@ import {
   readConnectorConfig,
   readSelection,
   respell,
-  takeKey,
   validate,
 } from '@millrace/admin-api/input';
 import { builtInConnectors } from '@millrace/built-in-connectors';
 import {
   MillraceError,
   findConnector,
+  takeKey,
   type AutoOffsetReset,
   type Connectors,
   type JsonObject,
@@ -21,6 +21,7 @@ import {
   type SourceConnector,
 } from '@millrace/contracts';
 import { withApps } from '@millrace/runtime';
+import { forProgram } from './for-program';
 import { FolderKeeper } from './keepers/folder-keeper';
 import type { Keeper } from './keepers/keeper';
 import { PostgresKeeper } from './keepers/postgres-keeper';
@@ -106,18 +107,4 @@ async function read(options: RunnerAddress, isToRun: boolean): Promise<Setup> {
 
 export function readSetup(options: RunnerAddress, isToRun: boolean): Promise<Setup> {
   return read(options ?? {}, isToRun).catch((error: unknown) => Promise.reject(forProgram(error)));
-}
-
-const FIXES: Partial<Record<MillraceError['code'], string>> = {
-  NO_POSITION: 'To go on, set autoOffsetReset to Earliest, which hands over every row again, or to Latest.',
-  TOO_MANY_DEAD_LETTERS: 'Mend what they name, and run it again.',
-};
-
-/** A program shows only an error's message, so that takes in the fix, which must not speak of the API. */
-export function forProgram(error: unknown): Error {
-  if (!(error instanceof MillraceError)) return error as Error;
-  const { code, message, path, cause } = error;
-  const fix =
-    FIXES[code] ?? error.fix.replace(/(send the request again|enable the listener|set active to true)/, 'run it again');
-  return new MillraceError(code, `${message} ${fix}`, { fix, path, cause });
 }

@@ -1,8 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { MillraceError, actionOf, problemOf, type PumpStatus } from '@millrace/contracts';
+import { forProgram } from './for-program';
 import type { Runner, RunnerOptions } from './options';
 import { loadState, newState } from './runner-state';
-import { forProgram, readSetup, type Setup } from './setup';
+import { readSetup, type Setup } from './setup';
 import { Turn, type Ending } from './turn';
 
 const TURN_POLL_MS = 1_000;

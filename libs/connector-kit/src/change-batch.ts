@@ -1,4 +1,4 @@
-import type { Change, Column, Row, RowOp, TableShape } from '@millrace/contracts';
+import { dottedName, type Change, type Column, type Row, type RowOp, type TableShape } from '@millrace/contracts';
 import { readValue, readValues, timestampText } from '@millrace/values';
 import type { EventReader, RowChange } from './events';
 
@@ -68,7 +68,7 @@ function eventOf(change: RowChange, reader: EventReader): ChangeEvent {
     id: reader.idOf(change),
     position: reader.positionOf(change),
     op,
-    table: `${table.schema}.${table.name}`,
+    table: dottedName(table),
     columns: columnsOf(table),
     key: keyValuesOf(change),
     before: valuesOf(table, change.before),

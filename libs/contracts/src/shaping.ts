@@ -21,7 +21,9 @@ export type TableSelection = Selection & {
 };
 
 export const MAX_COLUMNS = 1600;
-export const COLUMN_NAME_SCHEMA = { type: 'string', minLength: 1, maxLength: 63 };
+/** PostgreSQL's limit for the name of a column or a table. */
+export const MAX_NAME_BYTES = 63;
+export const COLUMN_NAME_SCHEMA = { type: 'string', minLength: 1, maxLength: MAX_NAME_BYTES };
 
 /** The JSON Schema properties of a `Selection`, for each source's schema to take in. */
 export const SELECTION_PROPERTIES = {

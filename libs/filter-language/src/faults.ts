@@ -1,5 +1,4 @@
 import { MillraceError } from '@millrace/contracts';
-import { distance } from 'fastest-levenshtein';
 import type { Span } from './syntax/tree';
 
 const MAX_QUOTED_LENGTH = 80;
@@ -81,13 +80,4 @@ export function failureOnRow(source: Source, error: unknown): unknown {
   const message = `${error.span ? excerpt(source, error.span) : shorten(source.text)} failed: ${error.message}.`;
   const fix = error instanceof MissingValue ? error.fix : undefined;
   return new MillraceError('EXPRESSION_FAILED', message, { path: source.path, fix });
-}
-
-/** The known name that a mistyped one most likely means. */
-export function nearest(typed: string, known: readonly string[]): string | undefined {
-  const wanted = shorten(typed).toLowerCase();
-  return known
-    .map((name) => ({ name, edits: distance(wanted, name.toLowerCase()) }))
-    .filter(({ name, edits }) => edits <= Math.max(2, name.length / 2))
-    .sort((a, b) => a.edits - b.edits)[0]?.name;
 }

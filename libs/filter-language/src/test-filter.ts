@@ -1,16 +1,15 @@
-import { type Change, MillraceError, type Row, type RowOp } from '@millrace/contracts';
+import { MAX_COLUMNS, type Change, MillraceError, type Row, type RowOp } from '@millrace/contracts';
 import { fillUnchanged } from '@millrace/values';
 import { excerpt } from './faults';
 import { compileFilter, updateRuleOf } from './filter';
 import type { Expression, Filter, FilterTest, FilterVerdict, SampleRow } from './public-types';
 import { SampleTable } from './sample-rows';
+import { columnsNamedIn } from './spelling';
 import { parseExpression } from './syntax/parser';
-import { isCall, type Node, nodesOf } from './syntax/tree';
+import { isCall, type Node } from './syntax/tree';
 import { compileValue } from './value';
 
 const MAX_EXPLAINED_TERMS = 20;
-/** As in a PostgreSQL table. */
-const MAX_COLUMNS = 1600;
 
 const KINDS_IN_WORDS = {
   set: 'This is a set filter: the destination is kept equal to the rows that match.',
@@ -94,9 +93,8 @@ function requiredRow(row: SampleRow | null | undefined, path: string, op: RowOp)
 }
 
 /** A truncate has no rows, so its columns are those that the filter names. */
-function columnNames({ root }: Expression, rows: readonly SampleRow[]): string[] {
-  const named = nodesOf(root).flatMap(({ kind, text }) => (kind === 'column' ? text : []));
-  const names = [...new Set(rows.length > 0 ? rows.flatMap((row) => Object.keys(row)) : named)];
+function columnNames(expression: Expression, rows: readonly SampleRow[]): string[] {
+  const names = [...new Set(rows.length > 0 ? rows.flatMap((row) => Object.keys(row)) : columnsNamedIn(expression))];
   if (names.length <= MAX_COLUMNS) return names;
   const message = `The rows have ${names.length} columns, and the limit is ${MAX_COLUMNS}.`;
   throw new MillraceError('INVALID_CONFIG', message, {

@@ -1,5 +1,5 @@
 import { MAX_COLUMNS, type Selection } from '@millrace/contracts';
-import { columnsNamedIn, parseExpression } from '@millrace/filter-language';
+import { columnsNamedIn, parseExpression, unbracketed } from '@millrace/filter-language';
 import { MAX_PATH_LENGTH } from './json-path';
 
 export type ColumnConfig = {
@@ -53,7 +53,7 @@ export function impliedColumns(
   const known = new Set(taken.map((name) => name.toLowerCase()));
   const imply = (names: readonly string[], implied: ColumnConfig['implied']): ColumnConfig[] =>
     names
-      .map((typed) => typed.trim().replace(/^\[(.*)\]$/, '$1'))
+      .map(unbracketed)
       .filter((name) => known.size < known.add(name.toLowerCase()).size)
       .map((name) => ({ name, implied }));
 

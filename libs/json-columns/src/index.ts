@@ -7,4 +7,4 @@ export { checked, elementsOf, membersOf, scalarOf } from './json-parts';
 export { MAX_DEPTH, MAX_DOCUMENT_BYTES, textAt, unreadable } from './json-text';
 export { Picker } from './picker';
 export { mappedNames } from './mapped-names';
-export { endCell } from './shortcuts';
+export { copyCell, endCell } from './shortcuts';

@@ -1,4 +1,4 @@
-import { MillraceError, type Column, type Row } from '@millrace/contracts';
+import { MAX_NAME_BYTES, MillraceError, refuseRepeats, type Column, type Row } from '@millrace/contracts';
 import { ByteWriter } from '@millrace/values';
 import { cellWriterOf } from './cells';
 import { DOCUMENT_COLUMN, type ColumnConfig } from './column-config';
@@ -10,8 +10,6 @@ import { ABSENT, Picker } from './picker';
 
 /** Finds a value that the one pass over the document does not. */
 type Search = (document: Buffer) => Buffer | undefined;
-
-const MAX_NAME_BYTES = 63;
 
 const isPath = ({ name, implied }: ColumnConfig): boolean => !implied && /^\$($|[.[])/.test(name);
 
@@ -57,13 +55,7 @@ export class JsonColumns {
   constructor(configs: readonly ColumnConfig[], field = 'topic.columns') {
     this.columns = configs.map((config, at) => columnOf(config, `${field}.${at}`));
     const names = this.columns.map(({ name }) => name);
-    const repeated = names.find((name, at) => names.indexOf(name) !== at);
-    if (repeated !== undefined) {
-      throw new MillraceError('INVALID_CONFIG', `Two columns would be called ${repeated}.`, {
-        path: field,
-        fix: 'Give one of them another name.',
-      });
-    }
+    refuseRepeats(names, field);
     const paths = configs.map((config, at) => {
       if (config.path !== undefined) return new JsonPath(config.path, `${field}.${at}.path`);
       return isPath(config) ? new JsonPath(config.name, `${field}.${at}.name`) : undefined;

@@ -1,4 +1,5 @@
 import { BEFORE_ALL, type ListenerConfig, type Position, type PumpReport, type Topology } from '@millrace/contracts';
+import { lanesBeganAt } from './lanes-began';
 import { isDirect, sharedCaptureOf } from './plan';
 import type { Progress } from './resumable-until';
 
@@ -6,9 +7,8 @@ import type { Progress } from './resumable-until';
 type Reports = readonly (PumpReport | undefined)[];
 
 /** For each pump: since when no process has run it. Infinity while one does, or if none ever had it. */
-function unattendedSince({ layout }: ListenerConfig, reports: Reports): number[] {
-  const began = reports.find((report) => report?.status?.lanesBegan)?.status?.lanesBegan;
-  const lanesBeganMs = began?.layout === layout?.number ? began?.atMs : undefined;
+function unattendedSince(listener: ListenerConfig, reports: Reports): number[] {
+  const lanesBeganMs = lanesBeganAt(listener, reports.find((report) => report?.status?.lanesBegan)?.status);
   return reports.map((report) => {
     if (report?.live) return Infinity;
     return (report ? (report.heldUntilMs ?? report.status?.releasedAtMs) : lanesBeganMs) ?? Infinity;

@@ -13,7 +13,7 @@ export interface Host {
 export type Claim = 'work' | 'custody' | null;
 
 /** The registered types whose code a pump runs. */
-export function appTypesOf(spec: PumpSpec, registered: readonly RegisteredType[] | undefined): RegisteredType[] {
+function appTypesOf(spec: PumpSpec, registered: readonly RegisteredType[] | undefined): RegisteredType[] {
   if (spec.kind === 'capture') return [];
   return [
     spec.kind !== 'deliver' && findRegistered(registered, 'source', spec.listener.sourceType),

@@ -1,4 +1,5 @@
 import { logCursorOf, type Checkpoint, type ListenerConfig, type PumpStatus } from '@millrace/contracts';
+import { lanesBeganAt } from './lanes-began';
 
 export interface Progress {
   readonly checkpoint: Checkpoint | null;
@@ -21,8 +22,7 @@ export function resumableUntil(
 ): string | null {
   const [capture, listen, ...lanes] = listener.captureId === null ? [undefined, ...progress] : progress;
   if (!listen) return null;
-  const began = listen.status?.lanesBegan;
-  const lanesBeganMs = began?.layout === listener.layout?.number ? began?.atMs : undefined;
+  const lanesBeganMs = lanesBeganAt(listener, listen.status);
   // A stopped listener adds nothing to its lanes, so empty ones have nothing to lose.
   const atRisk = hasPendingChanges || (listener.status === 'Enabled' && listener.active) ? lanes : [];
   const deadlines = [

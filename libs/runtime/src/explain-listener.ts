@@ -2,6 +2,7 @@ import type { ExplainedTable, Explanation } from '@millrace/api-client';
 import {
   DEFAULT_TOPIC,
   describeProblem,
+  dottedName,
   problemOf,
   type ApplyStrategy,
   type Selection,
@@ -46,7 +47,7 @@ export function explainTable({
 }: TableFindings): ExplainedTable {
   const { columns, key } = output;
   return {
-    table: `${input.schema}.${input.name}`,
+    table: dottedName(input),
     filter: { kind: filterKind, why: FILTER_REASONS[filterKind] + (uncertaintyFix ? UNCERTAINTY : '') },
     lookup,
     apply: { strategy: apply.strategy, why: apply.why },

@@ -5,20 +5,10 @@ import {
   type ListenerConfig,
   type PumpSpec,
   type PumpStatus,
-  type SourceConnector,
 } from '@millrace/contracts';
-import type { KafkaRoute } from '@millrace/kafka-route';
 import { isDirect } from '@millrace/planner';
+import { sourceOf } from './environment-parts';
 import type { PumpEnvironment, RuntimeOptions } from './runtime-options';
-
-export function routeOf({ route }: PumpEnvironment): KafkaRoute {
-  if (!route) throw new Error('This process has no Kafka, and the pump needs it.');
-  return route;
-}
-
-export function sourceOf({ connectors }: PumpEnvironment, spec: PumpSpec): SourceConnector {
-  return findConnector(connectors.sources, spec.kind === 'capture' ? spec.sourceType : spec.listener.sourceType);
-}
 
 type Install = { readonly namespace: string; readonly store: { readonly storeId: string } };
 

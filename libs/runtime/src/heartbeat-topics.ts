@@ -8,7 +8,7 @@ import {
   type PumpContext,
 } from '@millrace/contracts';
 import { ThrottledTask } from '@millrace/pipeline';
-import { routeOf } from './footprints';
+import { routeOf } from './environment-parts';
 import type { PumpEnvironment } from './runtime-options';
 
 type Context = Omit<PumpContext, 'connection'>;

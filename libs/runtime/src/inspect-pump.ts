@@ -1,5 +1,6 @@
 import type { ListenerPumpSpec, PumpSpec } from '@millrace/contracts';
-import { footprintOf, inspectFootprint, ownsSlot, routeOf, sourceOf } from './footprints';
+import { routeOf, sourceOf } from './environment-parts';
+import { footprintOf, inspectFootprint, ownsSlot } from './footprints';
 import { forfeitAt, retainedLimitOf } from './retained-log';
 import type { RuntimeOptions } from './runtime-options';
 import type { StatusBoard } from './status-board';

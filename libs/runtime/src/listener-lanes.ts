@@ -12,7 +12,7 @@ import { deliverPumpIds } from '@millrace/planner';
 import { digestOf } from '@millrace/values';
 import type { Attempt } from './attempt';
 import { acrossRowsOf, checkPump } from './check-listener';
-import { routeOf } from './footprints';
+import { routeOf } from './environment-parts';
 import { chooseOrdering } from './ordering';
 import type { PumpEnvironment } from './runtime-options';
 import { keyedStateOf, sentBy } from './sent-by';

@@ -1,5 +1,6 @@
 import type { Preview, PreviewedTable, RowValues } from '@millrace/api-client';
 import {
+  dottedName,
   MillraceError,
   ProblemList,
   actionOf,
@@ -19,7 +20,6 @@ import { rehearse } from './dry-run';
 import { explainTable } from './explain-listener';
 import type { PumpEnvironment } from './runtime-options';
 import { shaperOf } from './shaper-of';
-import { nameOf } from './verify/ends';
 
 const MAX_TABLES = 5;
 const MAX_SCANNED = 5_000;
@@ -78,7 +78,7 @@ async function samplesOf(
     const [{ tables }, shaper] = [await reader.tables(), await shaperOf(environment, listener, sync)];
     const samples: Sample[] = [];
     for (const name of names) {
-      const table = tables.find(({ shape }) => nameOf(shape) === name);
+      const table = tables.find(({ shape }) => dottedName(shape) === name);
       samples.push(table ? await sampleOf(table, shaper.of(table.shape)) : unread('The table has just gone.'));
     }
     return samples;
@@ -129,7 +129,7 @@ async function withSamples(
   findings: readonly TableFindings[],
   { table, signal }: Sampling,
 ): Promise<PreviewedTable[]> {
-  const all = findings.map(({ input }) => nameOf(input));
+  const all = findings.map(({ input }) => dottedName(input));
   if (table !== undefined && !all.includes(table)) {
     const fix = `Give one such as ${all[0]}, or leave it out.`;
     throw new MillraceError('TABLE_MISSING', "table is none of the listener's tables.", { path: 'table', fix });

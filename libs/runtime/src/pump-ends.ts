@@ -13,8 +13,9 @@ import {
 import { RecentChanges, shapeBatches } from '@millrace/transforms';
 import type { Attempt } from './attempt';
 import { originOf, sharesDatabase } from './check-listener';
+import { routeOf, sourceOf } from './environment-parts';
 import { feedTail } from './feed-tail';
-import { footprintOf, routeOf, sourceOf, writerIdOf } from './footprints';
+import { footprintOf, writerIdOf } from './footprints';
 import { heartbeatsTo } from './heartbeat-topics';
 import type { PumpEnvironment } from './runtime-options';
 import { setAsideIn } from './set-aside';

@@ -1,4 +1,5 @@
 import type { Json } from '@millrace/contracts';
+import { isJson } from '@millrace/filter-language';
 import { jsonKindOf } from '@millrace/values';
 import { invalidTemplate, type Parameter, type Parameters, type Render } from './parameters';
 import { joined, soleParameter, spelled, unfit } from './text';
@@ -6,15 +7,6 @@ import { REFERENCE, memberName, parameterOf, tokenise, type Token } from './toke
 
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 const STRINGS_AND_PARAMETERS = new RegExp(String.raw`("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|${REFERENCE}`, 'gsu');
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 /** Numbers keep every digit. NaN and the infinities, which JSON lacks, are strings. */
 function typedValue(parameter: Parameter): Render<string> {

@@ -1,5 +1,6 @@
 import type { Json } from '@millrace/contracts';
 import { compileBody, defaultContentType } from './body';
+import { isHeaderName, isReservedHeader } from './header-names';
 import { invalidTemplate, type Parameters, type Render } from './parameters';
 import { joined, unfit } from './text';
 import { isParameter, tokenise } from './tokens';
@@ -20,14 +21,11 @@ export interface RenderedRequest {
   readonly body?: string;
 }
 
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const CONTROL = /(?![\t\x80-\x9f])\p{Cc}/u;
-/** These say where a request goes and where it ends. */
-const RESERVED = ['host', 'content-length', 'transfer-encoding', 'connection', 'keep-alive', 'upgrade', 'expect'];
 
 function compileHeader(name: string, text: string, path: string, parameters: Parameters): Render<string> {
-  if (!HEADER_NAME.test(name)) throw invalidTemplate(path, "is not a header's name", 'Use letters, digits and dashes.');
-  if (RESERVED.includes(name)) throw invalidTemplate(path, 'is a header that Millrace sets itself', 'Leave it out.');
+  if (!isHeaderName(name)) throw invalidTemplate(path, "is not a header's name", 'Use letters, digits and dashes.');
+  if (isReservedHeader(name)) throw invalidTemplate(path, 'is a header that Millrace sets itself', 'Leave it out.');
   if (CONTROL.test(text)) throw invalidTemplate(path, 'has a line break or a control character', 'Take it out.');
   const tokens = tokenise(text, path, parameters);
   if (name === 'content-type' && tokens.some(isParameter))

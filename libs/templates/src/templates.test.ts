@@ -2,7 +2,10 @@ import { describe, expect, test } from '@jest/globals';
 import { actionOf } from '@millrace/contracts';
 import { changeOf } from '@millrace/testing';
 import fc from 'fast-check';
-import { Parameters, compileDocument, compileRequest, compileSql, compileText, compileUrl } from './index';
+import { Parameters, compileDocument, compileRequest, compileSql } from './index';
+import { joined } from './text';
+import { tokenise } from './tokens';
+import { compileUrl } from './url';
 
 const TYPES = { Id: 'bigint', Name: 'text', Name2: 'text', 'Is Live': 'boolean', meta: 'jsonb', 'a-b': 'numeric' };
 const columns = Object.entries(TYPES).map(([name, type]) => ({ name, type }));
@@ -11,7 +14,7 @@ const scope = { columns, aliases: new Map([['Company Name', 1]]), constants: new
 const named = (name?: string | null) =>
   changeOf(table, 7, { op: 'insert', after: ['9007199254740993', name, 'two', 't', '{"n": 1.0}', 'NaN'] });
 
-const text = (template, change = named('one')) => compileText(template, 'f', new Parameters(scope))(change);
+const text = (template, change = named('one')) => joined(tokenise(template, 'f', new Parameters(scope)))(change);
 const url = (template, name) => compileUrl(template, 'f', new Parameters(scope))(named(name));
 const request = (template, name) => compileRequest(template, 'f', new Parameters(scope))(named(name));
 const anyText = fc.oneof(fc.string({ unit: 'binary' }), fc.string({ unit: fc.constantFrom(...'./\\%2eE?#&=@"\r\n ') }));
@@ -43,7 +46,7 @@ describe('a parameter', () => {
 
   test('is a column before it is the event’s, and is read from the old row of a delete', () => {
     const own = { ...table, columns: [{ name: 'Version', type: 'text' }] };
-    const render = compileText('@Version @Deleted', 'f', new Parameters(own));
+    const render = joined(tokenise('@Version @Deleted', 'f', new Parameters(own)));
     expect(render(changeOf(own, 0, { op: 'delete', before: ['v2'] }))).toBe('v2 1970-01-01 00:00:00+00');
   });
 

@@ -1,6 +1,6 @@
 import { MillraceError } from '@millrace/contracts';
-import type { Parameter, Parameters, Render } from './parameters';
-import { isParameter, tokenise, type Token } from './tokens';
+import type { Parameter, Render } from './parameters';
+import { isParameter, type Token } from './tokens';
 
 export type Escape = (value: string, parameter: Parameter) => string;
 
@@ -36,9 +36,4 @@ export function joined(tokens: readonly Token[], escape: Escape = asItIs): Rende
 /** The parameter that is all there is, if one is. */
 export function soleParameter(tokens: readonly Token[]): Parameter | undefined {
   return tokens.length === 1 && isParameter(tokens[0]) ? tokens[0] : undefined;
-}
-
-/** For a place in which no character has a meaning, unless `escape` is given. */
-export function compileText(text: string, path: string, parameters: Parameters, escape?: Escape): Render<string> {
-  return joined(tokenise(text, path, parameters), escape);
 }

@@ -7,12 +7,14 @@ export { mirrorTables, waitForListener, type ListenerStatus, type Mirror } from 
 export { childrenOf, cpuSeconds, peakResidentBytes, resetPeakResident, treeCpuSeconds } from './process-usage';
 export {
   CLUSTER_APPS,
+  ROUTES,
   startCluster,
   startStandalone,
   type Cluster,
   type ClusterApp,
   type ClusterOptions,
   type Product,
+  type Route,
   type Standalone,
 } from './product';
 export { testKafka, testMariaDb, testMongo, testPostgres, testPostgresMajor, testRedis } from './shared-servers';
@@ -42,7 +44,7 @@ export { asText, debeziumSource, recordDebezium, type TextRecord } from './debez
 export { debeziumRecording, saveDebeziumRecording } from './debezium/recording';
 export { DEBEZIUM_STORY } from './debezium/story';
 export { DEBEZIUM_VARIANTS, type DebeziumVariant } from './debezium/variants';
-export { createTopics, followTopics, offsetsOf, readTopics, withKafkaAdmin, type ReadRecord } from './topic-reader';
+export { createTopics, offsetsOf, readTopics, withKafkaAdmin, type ReadRecord } from './topic-reader';
 export { MemoryFeed, memorySource } from './memory-feed';
 export { SHORT_OPLOG, createMongoDatabase, rollOplog, type AnyDocuments, type MongoDatabase } from './mongo-database';
 export { TestTopic, type TestMessage } from './test-topic';

@@ -5,6 +5,9 @@ import { Watchdog } from '@millrace/local-servers';
 import { ApiClient } from './api-client';
 import { AppProcess, type App, type AppOptions, type Environment } from './app-process';
 
+export const ROUTES = ['direct', 'cluster'] as const;
+export type Route = (typeof ROUTES)[number];
+
 export const CLUSTER_APPS = ['config-api', 'cdc-publisher', 'listener-manager', 'worker-manager'] as const;
 export type ClusterApp = (typeof CLUSTER_APPS)[number];
 

@@ -44,7 +44,7 @@ export function createTopics(
 }
 
 /** Reads topics from their start as another program would: with an ordinary consumer. */
-export async function followTopics(
+async function followTopics(
   brokers: readonly string[],
   topics: readonly string[],
   onRecord: (record: ReadRecord) => void,

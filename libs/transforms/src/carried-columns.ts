@@ -1,7 +1,7 @@
-import type { Column, Constants, TableSelection, TableShape } from '@millrace/contracts';
+import { refuseRepeats, type Column, type Constants, type TableSelection, type TableShape } from '@millrace/contracts';
 import type { CalculatedValue, Scope } from '@millrace/filter-language';
 import { excludedColumns } from './hidden-columns';
-import { findByName, refuseRepeats } from './names';
+import { findByName } from './names';
 
 /** A column on its way to the destination, and where its value comes from. A constant has neither. */
 export interface Carried {

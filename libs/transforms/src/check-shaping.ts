@@ -1,4 +1,10 @@
-import { MillraceError, type LookupRules, type SourceTableFacts, type TableShape } from '@millrace/contracts';
+import {
+  dottedName,
+  MillraceError,
+  type LookupRules,
+  type SourceTableFacts,
+  type TableShape,
+} from '@millrace/contracts';
 import { lookupRulesOf } from './lookups/workable';
 import type { Shaper } from './shaper';
 
@@ -41,7 +47,7 @@ export function checkShaping(
   if (output.group && !isUnique && config.rules.onDropped !== 'ignore') {
     throw new MillraceError(
       'INVALID_CONFIG',
-      `The sync's key comes from its lookup, so nothing says which rows go with a row of ${shape.schema}.${shape.name}.`,
+      `The sync's key comes from its lookup, so nothing says which rows go with a row of ${dottedName(shape)}.`,
       { path: 'key', fix: "Take the source's key into the sync's key too, or set onDropped to ignore." },
     );
   }
@@ -49,7 +55,7 @@ export function checkShaping(
     const names = keyInputs.map((column) => shape.columns[column].name).join(', ');
     throw new MillraceError(
       'INVALID_CONFIG',
-      `Nothing makes (${names}) unique in ${shape.schema}.${shape.name}, so one row could overwrite or delete another.`,
+      `Nothing makes (${names}) unique in ${dottedName(shape)}, so one row could overwrite or delete another.`,
       {
         path: 'key',
         fix: "Add a unique constraint that is not deferrable at the source, or take the source's key into the sync's key.",
@@ -64,7 +70,7 @@ export function checkShaping(
   const refusal = (path: string, why: string): MillraceError =>
     new MillraceError(
       'OLD_VALUES_NEEDED',
-      `${why}, and ${shape.fromFeed ? 'the source' : 'the log'} of ${shape.schema}.${shape.name} has only the key of an old row.`,
+      `${why}, and ${shape.fromFeed ? 'the source' : 'the log'} of ${dottedName(shape)} has only the key of an old row.`,
       { path, fix: [oldValuesFix, otherFix].join(' ').trim() },
     );
   const need = needOldValues.find(({ onUpdate }) => onUpdate || !lacks.includes('deletes'));

@@ -1,8 +1,8 @@
-import { MillraceError, type SyncRules, type TableShape } from '@millrace/contracts';
+import { MillraceError, refuseRepeats, type SyncRules, type TableShape } from '@millrace/contracts';
 import { compileValue, parseExpression } from '@millrace/filter-language';
 import { sourceNameOf, type Carried } from './carried-columns';
 import type { Mappable } from './lookups/mappable';
-import { findByName, refuseRepeats } from './names';
+import { findByName } from './names';
 
 /** The columns that find a row to enrich, under the source's own names, unless mappings bring them. */
 function addedKey({ table, carried }: Mappable, mapped: readonly Carried[], { key }: SyncRules): Carried[] {

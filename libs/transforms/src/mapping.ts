@@ -126,7 +126,8 @@ export class Mapping {
 /** The source's own key is never NULL or missing, but one that a sync chooses can be. */
 function requireKey({ table, before, after }: Change): void {
   for (const column of table.key) {
-    const [old, current] = [before, after].map((row) => (row ? row[cellAt(row, column)] : TEXT_CELL));
+    const old = before ? before[cellAt(before, column)] : TEXT_CELL;
+    const current = after ? after[cellAt(after, column)] : TEXT_CELL;
     const { name } = table.columns[column];
     if (current === NULL_CELL) throw new MillraceError('ROW_REJECTED', `The key column ${name} is NULL.`);
     if (current !== TEXT_CELL || (old !== TEXT_CELL && old !== NULL_CELL)) {

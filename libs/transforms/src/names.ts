@@ -1,4 +1,5 @@
 import { MillraceError } from '@millrace/contracts';
+import { unbracketed } from '@millrace/filter-language';
 import { closest } from 'fastest-levenshtein';
 
 /** Finds a column as the filter language does: in any letter case, an exact match first, with or without brackets. */
@@ -8,7 +9,7 @@ export function findByName<Item>(
   typed: string,
   path: string,
 ): Item {
-  const wanted = [typed, typed.trim().replace(/^\[(.*)\]$/, '$1')];
+  const wanted = [typed, unbracketed(typed)];
   const depth = Math.max(...items.map((item) => namesOf(item).length));
   for (const fold of [(name: string) => name, (name: string) => name.toLowerCase()]) {
     for (let rank = 0; rank < depth; rank++) {
@@ -33,15 +34,5 @@ export function findByName<Item>(
   throw new MillraceError('INVALID_CONFIG', `${path} names ${typed}, and there is no such column.`, {
     path,
     fix: `Did you mean "${nearest}"?`,
-  });
-}
-
-export function refuseRepeats(names: readonly string[], path: string): void {
-  const seen = new Set<string>();
-  const repeated = names.find((name) => seen.size === seen.add(name).size);
-  if (repeated === undefined) return;
-  throw new MillraceError('INVALID_CONFIG', `Two columns would be called ${repeated}.`, {
-    path,
-    fix: 'Give one of them another name.',
   });
 }

@@ -1,9 +1,7 @@
 import type { Change, Row, TableShape } from '@millrace/contracts';
 import type { CalculatedValue } from '@millrace/filter-language';
-import { ByteWriter, FIRST_CELL, cellEnd, lacksAny, writeValue, type Value } from '@millrace/values';
+import { FIRST_CELL, cellEnd, lacksAny, RowSlab, writeValue, type Value } from '@millrace/values';
 import type { Carried } from './carried-columns';
-
-const ARENA_BYTES = 64 * 1024;
 
 type Calculate = (calculation: CalculatedValue, isKey: boolean) => Value;
 
@@ -11,7 +9,7 @@ type Calculate = (calculation: CalculatedValue, isKey: boolean) => Value;
 export class Projection {
   private readonly isIdentity: boolean;
   private readonly cells: Int32Array;
-  private arena = new ByteWriter(0);
+  private readonly slab = new RowSlab();
 
   constructor(
     private readonly input: TableShape,
@@ -56,18 +54,13 @@ export class Projection {
     const { cells, columns } = this;
     cells[0] = FIRST_CELL;
     for (let column = 1; column < cells.length; column++) cells[column] = cellEnd(source, cells[column - 1]);
-    if (this.arena.buffer.length - this.arena.length < 2 * source.length)
-      this.arena = new ByteWriter(Math.max(ARENA_BYTES, source.length));
-
-    const { arena } = this;
-    const start = arena.length;
-    arena.uint16(columns.length);
+    const writer = this.slab.begin(columns.length, source.length);
     for (let index = 0; index < columns.length; index++) {
       const { from, calculation, column } = columns[index];
-      if (from !== undefined) arena.range(source, cells[from], cells[from + 1]);
-      else writeValue(arena, calculation ? calculate(calculation, this.output.key.includes(index)) : column.constant);
+      if (from !== undefined) writer.range(source, cells[from], cells[from + 1]);
+      else writeValue(writer, calculation ? calculate(calculation, this.output.key.includes(index)) : column.constant);
     }
-    return arena.buffer.subarray(start, arena.length);
+    return this.slab.end();
   }
 }
 

@@ -1,12 +1,7 @@
 import { changesKey } from '@millrace/conflation';
 import type { Change, Row, TableShape } from '@millrace/contracts';
 import type { Filter } from '@millrace/filter-language';
-import { lacksAny, readValue, rowOf } from '@millrace/values';
-
-/** The rest of a row that is outside the set goes no further. */
-export function onlyKeyOf(row: Row, { columns, key }: Pick<TableShape, 'columns' | 'key'>): Row {
-  return rowOf(columns.map((_, column) => (key.includes(column) ? readValue(row, column) : undefined)));
-}
+import { lacksAny, onlyKeyOf } from '@millrace/values';
 
 /** Follows rows into and out of a set filter's set: one that enters is an insert, and one that leaves is a delete. */
 export class SetMembership {

@@ -1,4 +1,5 @@
 import {
+  dottedName,
   MillraceError,
   type Change,
   type Json,
@@ -91,7 +92,7 @@ export class Shaper implements Needs {
       return new TableShaper(table, { ...this.config, selection });
     } catch (error) {
       if (!(error instanceof MillraceError) || !selection.path) throw error;
-      throw new MillraceError(error.code, `For ${table.schema}.${table.name}: ${error.message}`, error);
+      throw new MillraceError(error.code, `For ${dottedName(table)}: ${error.message}`, error);
     }
   }
 }

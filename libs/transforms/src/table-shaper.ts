@@ -8,7 +8,7 @@ import {
   type TableShape,
 } from '@millrace/contracts';
 import { compileFilter, parseExpression, type Filter } from '@millrace/filter-language';
-import { TEXT_CELL, cellAt, hasUnchanged } from '@millrace/values';
+import { onlyKeyOf, TEXT_CELL, cellAt, hasUnchanged } from '@millrace/values';
 import { carriedColumns, listenerScope } from './carried-columns';
 import { hiddenColumns } from './hidden-columns';
 import { Letters } from './letters';
@@ -18,7 +18,7 @@ import { Mapping } from './mapping';
 import { Masking } from './masking';
 import { oldValueNeeds, type OldValueNeed } from './old-values';
 import { Projection } from './projection';
-import { SetMembership, onlyKeyOf } from './set-membership';
+import { SetMembership } from './set-membership';
 import type { ShapingConfig } from './shaping-config';
 import { WholeRows } from './whole-rows';
 import { Witnesses } from './witnesses';

@@ -1,4 +1,5 @@
 import {
+  dottedName,
   positionOf,
   type Change,
   type Row,
@@ -37,7 +38,7 @@ export class TailView {
     this.blanked = excludedColumns(shape, config.selection).filter((column) => !shape.columns[column].guessed);
     this.cutBytes = Math.max(MIN_CUT_BYTES, Math.min(MAX_CUT_BYTES, Math.floor(WHOLE_ROW_BYTES / columns.length)));
     this.table = {
-      name: `${shape.schema}.${shape.name}`,
+      name: dottedName(shape),
       columns,
       aliases: [...aliases],
       constants: [...constants],

@@ -8,8 +8,7 @@ import {
   type Witness,
 } from '@millrace/contracts';
 import type { Filter } from '@millrace/filter-language';
-import { keyOf, lacksAny, readValue } from '@millrace/values';
-import { onlyKeyOf } from './set-membership';
+import { keyOf, lacksAny, onlyKeyOf, readValue } from '@millrace/values';
 
 /** Of the columns that a write depends on, those whose next change would pass the filter, and so bring a newer one. */
 function watchedBy(filter: Filter | undefined, inputs: readonly number[]): readonly number[] {

@@ -5,3 +5,6 @@ export * from './timestamp-text';
 export { Cipher } from './cipher';
 export { digestOf } from './digest';
 export * from './varint';
+export * from './bytes-text';
+export * from './only-key';
+export * from './row-slab';

@@ -1,5 +1,5 @@
 import { Dice, TestTopic, numberArrivals, overtakenIn, readTopics, waitFor, type TestMessage } from '@millrace/testing';
-import { PATIENTLY, auditedChanges, saveListener, untilArrived, untilRunning } from '../listeners';
+import { linesOf, PATIENTLY, auditedChanges, saveListener, untilArrived, untilRunning } from '../listeners';
 import type { Scenario } from '../scenario';
 import { rowsFault, sequenceFault } from '../verdict';
 
@@ -53,8 +53,7 @@ export const kafkaSource: Scenario = {
         Number(key),
         value ? (JSON.parse(value.toString()) as { version: number }).version : undefined,
       ]);
-    const linesOf = async (sql: string): Promise<string[]> =>
-      (await stage.target.database.query<{ line: string }>(sql)).map(({ line }) => line);
+
     const lineOf = (change: unknown[]): string => change.join(' ').trim();
 
     return {
@@ -69,14 +68,17 @@ export const kafkaSource: Scenario = {
       checks: [
         ...MIRRORS.map(({ name, keeps }) => async () => {
           const wanted = [...new Map(await historyOf())].filter(([, last]) => last !== undefined && keeps(last));
-          const rows = await linesOf(`select concat_ws(' ', id, version) as line from ${name}`);
+          const rows = await linesOf(stage, `select concat_ws(' ', id, version) as line from ${name}`);
           return sequenceFault(name, 'its rows', wanted.map(lineOf).sort(), rows.sort());
         }),
         async () => {
           const made = (await historyOf()).sort(([first], [second]) => first - second);
-          const told = await linesOf(`
+          const told = await linesOf(
+            stage,
+            `
             select concat_ws(' ', key ->> 'id', after ->> 'version') as line from ${TRAIL}
-            order by (key ->> 'id')::int, arrival`);
+            order by (key ->> 'id')::int, arrival`,
+          );
           return sequenceFault(TRAIL, 'its keys', made.map(lineOf), told);
         },
         () => rowsFault(`Overtaken in ${TRAIL}`, overtakenIn(stage.target.database, TRAIL, 'total')),

@@ -1,9 +1,8 @@
 import { startMongo } from '@millrace/local-servers';
 import { Dice, createMongoDatabase, overtakenIn, waitFor, type AnyDocuments } from '@millrace/testing';
 import type { ChangeStreamOptions, ChangeStreamUpdateDocument, Document, MongoError } from 'mongodb';
-import { PATIENTLY, auditedChanges, startMirror, untilArrived } from '../listeners';
+import { linesOf, PATIENTLY, auditedChanges, startMirror, untilArrived } from '../listeners';
 import type { Check, Scenario } from '../scenario';
-import type { Stage } from '../stage';
 import { rowsFault, sequenceFault } from '../verdict';
 
 const KEYS = 200;
@@ -61,10 +60,6 @@ async function historyOf(collection: AnyDocuments, start: ChangeStreamOptions): 
   } finally {
     await stream.close();
   }
-}
-
-async function linesOf({ target }: Stage, sql: string): Promise<string[]> {
-  return (await target.database.query<{ line: string }>(sql)).map(({ line }) => line);
 }
 
 export const mongodb: Scenario = {

@@ -1,7 +1,8 @@
 import { expect } from '@jest/globals';
+import { FULL_SIZE } from '@millrace/testing';
 import { changeTopic, deleteRecords, deleteTopic } from '../support/kafka-admin';
 import { slotConfirmsAll } from '../support/replication';
-import { FULL_SIZE, type Rig } from '../support/rig';
+import type { Rig } from '../support/rig';
 import { GapTrial, IN_THE_GAP } from './gap-trial';
 
 const LOSSES = { 'go with their topic': deleteTopic, ...(FULL_SIZE && { expire: deleteRecords }) };

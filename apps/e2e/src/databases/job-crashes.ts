@@ -1,11 +1,12 @@
 import { expect } from '@jest/globals';
+import { FULL_SIZE } from '@millrace/testing';
 import { streamShaped } from '../shaping/shaped';
 import { keepWriting } from '../shaping/writer';
 import { directOrLong } from '../support/coverage';
 import { eventually } from '../support/eventually';
 import { startJob } from '../support/jobs';
 import { crashAndRestart } from '../support/processes';
-import { FULL_SIZE, type Rig } from '../support/rig';
+import type { Rig } from '../support/rig';
 import { PLAIN_TABLE } from '../support/scene';
 
 const ROWS = FULL_SIZE ? 500_000 : 20_000;

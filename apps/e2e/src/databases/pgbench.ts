@@ -1,8 +1,8 @@
 import { expect } from '@jest/globals';
 import { OwnedProcess, Watchdog, findPostgresTool } from '@millrace/local-servers';
-import { waitFor, type Database } from '@millrace/testing';
+import { FULL_SIZE, waitFor, type Database } from '@millrace/testing';
 import { eventually } from '../support/eventually';
-import { FULL_SIZE, type Rig } from '../support/rig';
+import type { Rig } from '../support/rig';
 import type { Scene } from '../support/scene';
 import { checksumOf } from '../support/table-contents';
 

@@ -1,6 +1,7 @@
 import { expect } from '@jest/globals';
+import { FULL_SIZE } from '@millrace/testing';
 import { keepWriting } from '../shaping/writer';
-import { FULL_SIZE, type Rig } from '../support/rig';
+import type { Rig } from '../support/rig';
 import { PLAIN_TABLE } from '../support/scene';
 import { NO_DIFFERENCE, byTable, keysOf, verify } from './verifying';
 

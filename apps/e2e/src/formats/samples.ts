@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { FrameAssembler } from '@millrace/frames';
 import { readValues } from '@millrace/values';
 
-export const SAMPLES_FOLDER = 'apps/e2e/src/formats/samples';
+const SAMPLES_FOLDER = 'apps/e2e/src/formats/samples';
 
 /** All that one install had stored when it was stopped. */
 export class Sample {

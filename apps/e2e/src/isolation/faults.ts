@@ -1,9 +1,8 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { writesToTopic, type AppProcess } from '@millrace/testing';
+import { FULL_SIZE, writesToTopic, type AppProcess } from '@millrace/testing';
 import { Redis } from 'ioredis';
 import type { Listener } from '../support/listener';
 import { whileFrozen } from '../support/processes';
-import { FULL_SIZE } from '../support/rig';
 import type { Scene } from '../support/scene';
 import { AuditedLoad } from './audited-load';
 import { CASE_TIMEOUT_MS, takesLanes, type Fleet } from './fleet';

@@ -3,6 +3,7 @@ import { freePort, startKafka, startRedis, type LocalKafka, type LocalRedis } fr
 import {
   CLUSTER_APPS,
   createDatabase,
+  FULL_SIZE,
   startCluster,
   startProxy,
   testPostgres,
@@ -15,7 +16,7 @@ import {
 import { eventually } from '../support/eventually';
 import { listTopics, recordCounts } from '../support/kafka-admin';
 import type { Listener } from '../support/listener';
-import { FULL_SIZE, type Rig } from '../support/rig';
+import type { Rig } from '../support/rig';
 import { Scene } from '../support/scene';
 
 export const CASE_TIMEOUT_MS = (FULL_SIZE ? 6 : 2) * 60_000;

@@ -1,5 +1,5 @@
 import { expect } from '@jest/globals';
-import { FULL_SIZE } from '../support/rig';
+import { FULL_SIZE } from '@millrace/testing';
 import { PLAIN_TABLE } from '../support/scene';
 import { idsOf } from '../support/table-contents';
 import { takesLanes, type Fleet } from './fleet';

@@ -1,11 +1,12 @@
 import { beforeAll, expect } from '@jest/globals';
 import { findTool } from '@millrace/local-servers';
+import { FULL_SIZE } from '@millrace/testing';
 import { directOrLong } from '../support/coverage';
 import { eventually } from '../support/eventually';
 import type { Listener } from '../support/listener';
 import { crashAndRestart } from '../support/processes';
 import { setDefaults } from '../support/replication';
-import { FULL_SIZE, type Rig } from '../support/rig';
+import type { Rig } from '../support/rig';
 import { PLAIN_TABLE } from '../support/scene';
 import { ALERTS, DASHBOARD_QUERIES, metricsIn, promtool, scrape } from './prometheus';
 

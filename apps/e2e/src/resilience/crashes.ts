@@ -1,10 +1,10 @@
 import { expect } from '@jest/globals';
-import { waitFor } from '@millrace/testing';
+import { FULL_SIZE, waitFor } from '@millrace/testing';
 import type { Listener } from '../support/listener';
 import { directOrLong, whenLong } from '../support/coverage';
 import { crashAndRestart, drainAndRestart, whileFrozen } from '../support/processes';
 import { setDefaults, slotReaches } from '../support/replication';
-import { FULL_SIZE, type Rig } from '../support/rig';
+import type { Rig } from '../support/rig';
 import { PLAIN_TABLE } from '../support/scene';
 import { STILL_ROW, Workload } from './workload';
 

@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect } from '@jest/globals';
-import { resetPeakResident } from '@millrace/testing';
+import { FULL_SIZE, resetPeakResident } from '@millrace/testing';
 import { eventually } from '../support/eventually';
-import { FULL_SIZE, type Rig } from '../support/rig';
+import type { Rig } from '../support/rig';
 import { PLAIN_TABLE } from '../support/scene';
 import { noise } from '../support/table-contents';
 

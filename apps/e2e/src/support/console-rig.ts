@@ -1,7 +1,7 @@
 import { MillraceClient } from '@millrace/api-client';
 import { afterAll, beforeAll, expect } from '@jest/globals';
-import { launchBrowser, WatchedPage, type Browser, type Page, type PageOptions } from '@millrace/testing';
-import { Rig, START_TIMEOUT_MS, type RigOptions, type Route } from './rig';
+import { launchBrowser, WatchedPage, type Browser, type Page, type PageOptions, type Route } from '@millrace/testing';
+import { Rig, START_TIMEOUT_MS, type RigOptions } from './rig';
 import type { Scene } from './scene';
 
 export interface Visit {

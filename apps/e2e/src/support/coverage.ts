@@ -1,4 +1,5 @@
-import { FULL_SIZE, type Rig } from './rig';
+import { FULL_SIZE } from '@millrace/testing';
+import type { Rig } from './rig';
 
 type Register = Rig['test'];
 

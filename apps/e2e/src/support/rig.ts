@@ -12,14 +12,10 @@ import {
   type ClusterApp,
   type Database,
   type Product,
+  type Route,
   type Standalone,
 } from '@millrace/testing';
 import { Scene } from './scene';
-
-export const ROUTES = ['direct', 'cluster'] as const;
-export type Route = (typeof ROUTES)[number];
-
-export { FULL_SIZE };
 
 const CASE_TIMEOUT_MS = (FULL_SIZE ? 15 : 4) * 60_000;
 /** Long enough to install the servers first. */

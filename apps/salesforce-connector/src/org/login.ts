@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
-import { HttpClient, MillraceError, isSuccess, statusError, type HttpReply } from 'millrace';
+import { HttpClient, MillraceError, isSuccess, type HttpReply } from 'millrace';
 import { grantOf, privateUrlOf, tokenUrlOf, type Attributes } from './attributes';
 import { formOf } from './grants';
 import { loginFix } from './login-fixes';
-import { parsed, unreadableReply } from './replies';
+import { parsed, requireAvailable, unreadableReply } from './replies';
 
 export interface Login {
   readonly token: string;
@@ -47,7 +47,7 @@ export async function logIn(attributes: Attributes, signal: AbortSignal, insists
     refusedPasswords.delete(key);
     return loginIn(reply);
   }
-  if (reply.status >= 500 || reply.status === 429) throw statusError(reply);
+  requireAvailable(reply);
   const { error, error_description: description = '' } = parsed<TokenReply>(reply) ?? {};
   if (!error) throw unreadableReply(reply);
   const secrets = Object.values({ ...form, grant_type: '' });

@@ -1,7 +1,7 @@
-import { HttpClient, MillraceError, isSuccess, statusError, type HttpReply, type HttpRequest } from 'millrace';
+import { HttpClient, MillraceError, isSuccess, type HttpReply, type HttpRequest } from 'millrace';
 import { DEFAULT_API_VERSION, type Attributes } from './attributes';
 import { logIn, type Login } from './login';
-import { parsed, unreadableReply } from './replies';
+import { parsed, requireAvailable, unreadableReply } from './replies';
 
 /** Salesforce asks its clients to take 10 MB at least. */
 const MAX_REPLY_BYTES = 64 * 1024 * 1024;
@@ -75,7 +75,7 @@ export class Org {
     };
     let reply = await this.request(request);
     if (reply.status === 401) reply = await this.renew().then(() => this.request(request));
-    if (reply.status >= 500 || reply.status === 429) throw statusError(reply);
+    requireAvailable(reply);
     if (isSuccess(reply)) return reply;
     const { errorCode, message = '' } = parsed<{ errorCode?: string; message?: string }[]>(reply)?.[0] ?? {};
     throw errorCode ? new Refusal(errorCode, this.quote(reply, message)) : unreadableReply(reply);

@@ -1,4 +1,4 @@
-import { MillraceError, type HttpReply } from 'millrace';
+import { MillraceError, statusError, type HttpReply } from 'millrace';
 
 export function unreadableReply({ url }: HttpReply): MillraceError {
   return new MillraceError('HTTP_REPLY_UNREADABLE', `${url.origin} does not answer as Salesforce does.`, {
@@ -20,4 +20,9 @@ export function timeOf(reply: HttpReply): number {
   const atMs = Date.parse(String(reply.headers.date));
   if (Number.isNaN(atMs)) throw unreadableReply(reply);
   return atMs;
+}
+
+/** Throws if Salesforce is down or busy, which says nothing of the request. */
+export function requireAvailable(reply: HttpReply): void {
+  if (reply.status >= 500 || reply.status === 429) throw statusError(reply);
 }

@@ -1,7 +1,7 @@
-import { elementsOf, isSuccess, membersOf, scalarOf, statusError, type HttpReply } from 'millrace';
+import { elementsOf, isSuccess, membersOf, scalarOf, type HttpReply } from 'millrace';
 import { CookieJar } from 'tough-cookie';
 import type { Org } from '../org/org';
-import { timeOf, unreadableReply } from '../org/replies';
+import { requireAvailable, timeOf, unreadableReply } from '../org/replies';
 import { denialOf } from './denials';
 
 export interface Request {
@@ -68,7 +68,7 @@ export class Bayeux {
       const words = denied.ext?.sfdc?.failureReason ?? denied.error ?? 'an error with no reason';
       throw denialOf(this.org.quote(reply, words), denied.advice?.reconnect === 'handshake');
     }
-    if (reply.status >= 500 || reply.status === 429) throw statusError(reply);
+    requireAvailable(reply);
     if ([400, 401, 403].includes(reply.status)) {
       throw denialOf(`${reply.status}::${this.org.quote(reply, reply.body.toString())}`);
     }

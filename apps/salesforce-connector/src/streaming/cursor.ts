@@ -1,4 +1,5 @@
 import { MillraceError } from 'millrace';
+import { HOUR_MS } from '../channels/channel';
 
 /** Events can reach the bus some time after they are dated. */
 const MARGIN_MS = 10 * 60_000;
@@ -33,9 +34,7 @@ export function positionLost(cause: string): MillraceError {
 export function requireNothingExpired(cursor: Cursor, retentionMs: number, nowMs: number): void {
   if (nowMs > expiryOf(cursor, retentionMs)) {
     const since = new Date(cursor.readThroughMs).toISOString();
-    throw positionLost(
-      `Salesforce keeps events for ${retentionMs / 3_600_000} hours, and none was read since ${since}.`,
-    );
+    throw positionLost(`Salesforce keeps events for ${retentionMs / HOUR_MS} hours, and none was read since ${since}.`);
   }
   if (cursor.last && nowMs < cursor.last.atMs + retentionMs - MARGIN_MS) {
     throw positionLost("Salesforce no longer knows the last event's replay id, as after the org was moved.");

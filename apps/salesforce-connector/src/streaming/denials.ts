@@ -4,7 +4,7 @@ import { MillraceError, type ErrorCode } from 'millrace';
 export type Remedy = 'login' | 'handshake' | 'replay';
 
 /** Salesforce has turned down a Bayeux message. */
-export class Denial extends MillraceError {
+class Denial extends MillraceError {
   constructor(
     code: ErrorCode,
     words: string,

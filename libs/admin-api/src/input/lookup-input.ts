@@ -1,10 +1,10 @@
 import { type Catalog, isSecretRef, type StoredSync } from '@millrace/config-store';
-import type { Connectors, JsonObject, LookupConfig } from '@millrace/contracts';
+import { takeKey, type Connectors, type JsonObject, type LookupConfig } from '@millrace/contracts';
 import type { Caller } from '../caller';
 import { respell, validate } from './connector-schema';
 import { type Faults, listOf } from './faults';
 import { findNamed } from './references';
-import { isObject, sameIgnoringCase, takeKey } from './spelling';
+import { isObject, sameIgnoringCase } from './spelling';
 import { readSyncPart, type SyncPart } from './sync-part';
 
 const PATH = 'lookup';

@@ -35,10 +35,3 @@ export function respellKeys(object: JsonObject, known: readonly string[], path: 
   }
   return Object.fromEntries(respelled);
 }
-
-/** Takes one key, in any letter case, out of an object. Null counts as left out. */
-export function takeKey(object: JsonObject, name: string): [value: Json | undefined, rest: JsonObject] {
-  const key = Object.keys(object).find((candidate) => sameIgnoringCase(candidate, name)) ?? name;
-  const { [key]: value, ...rest } = object;
-  return [value ?? undefined, rest];
-}

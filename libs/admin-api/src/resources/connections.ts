@@ -7,13 +7,12 @@ import {
   type StoredConnection,
   type StoredSync,
 } from '@millrace/config-store';
-import type { JsonObject } from '@millrace/contracts';
+import { takeKey, type JsonObject } from '@millrace/contracts';
 import { readConnection } from '../input/connection-input';
 import type { Faults } from '../input/faults';
 import { findType } from '../input/references';
 import { byName } from '../input/row-index';
 import { hasMoved } from '../input/secrets';
-import { takeKey } from '../input/spelling';
 import { connectionsUsedBy, type Named, replacing, Resource } from './resource';
 
 /** Whether the part of a sync that uses the connection has secrets in the store. */

@@ -3,6 +3,7 @@ import { type Catalog, connectionBody, newId, type StoredConnection } from '@mil
 import {
   findConnector,
   DEFAULT_TOPIC,
+  takeKey,
   type JsonObject,
   type ListenerConfig,
   type Route,
@@ -20,7 +21,6 @@ import { gatherHeartbeat, readHeartbeat } from '../input/heartbeat-input';
 import { findConnection, findNamed, findType } from '../input/references';
 import { byId, byName } from '../input/row-index';
 import { readConstants, readSelection } from '../input/shaping-input';
-import { takeKey } from '../input/spelling';
 import type { AdminApiOptions } from '../options';
 import { LISTENER_STATUS } from './listener-status';
 import { replacing } from './resource';

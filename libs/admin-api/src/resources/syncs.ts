@@ -1,5 +1,5 @@
 import { type Catalog, type Selection, type StoredSync, syncBody } from '@millrace/config-store';
-import { findConnector, type JsonObject, type SyncConfig } from '@millrace/contracts';
+import { findConnector, takeKey, type JsonObject, type SyncConfig } from '@millrace/contracts';
 import { type Caller, hasRole } from '../caller';
 import { HOMES_BEYOND_SYNC, SyncBody } from '../input/bodies';
 import { readEnvelope } from '../input/envelope';
@@ -9,7 +9,7 @@ import { readLookup } from '../input/lookup-input';
 import { findConnection, findType } from '../input/references';
 import { byName } from '../input/row-index';
 import { asEventRules, readRules } from '../input/shaping-input';
-import { isObject, takeKey } from '../input/spelling';
+import { isObject } from '../input/spelling';
 import { readSyncPart, type SyncPart } from '../input/sync-part';
 import { replacing, Resource } from './resource';
 

@@ -1,7 +1,7 @@
 import type { Batch, Position, SourceContext, TableShape } from '@millrace/contracts';
 import { Draft } from './draft';
 import type { FeedCursor } from './feed-cursor';
-import { RowEncoder } from './feed-rows';
+import { RowEncoder } from './row-encoder';
 import { SentList } from './sent-list';
 
 const hex = (number: number, digits: number): string => number.toString(16).padStart(digits, '0');

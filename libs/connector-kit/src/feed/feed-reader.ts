@@ -1,7 +1,8 @@
 import { MillraceError, type Json, type KeyedRows, type Row, type SourceReader } from '@millrace/contracts';
 import type { FeedRow, FeedRows, SourceDefinition, UndecodableEvent } from '../source-definition';
-import { RowEncoder, findSome, isUndecodable } from './feed-rows';
+import { findSome, isUndecodable } from './feed-rows';
 import { FeedSession, type SessionOptions } from './feed-session';
+import { RowEncoder } from './row-encoder';
 
 function keyedRows(session: FeedSession, rows: FeedRows): KeyedRows {
   const { shape } = session;

@@ -1,9 +1,10 @@
 import type { Json } from '@millrace/contracts';
 import { keyOf } from '@millrace/values';
 import type { FeedBatch, FeedEvent, FeedRow, RowEvent } from '../source-definition';
-import { RowEncoder, rowOfKey } from './feed-rows';
+import { rowOfKey } from './feed-rows';
 import type { FeedSession } from './feed-session';
 import { FeedStream } from './feed-stream';
+import { RowEncoder } from './row-encoder';
 
 /** The listener's own events wait no longer than this for a step. */
 const STEP_MS = 100;

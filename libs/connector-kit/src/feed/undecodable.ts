@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import {
   MillraceError,
   problemOf,
@@ -8,7 +7,7 @@ import {
   type Row,
   type TableShape,
 } from '@millrace/contracts';
-import { readValues, rowOf } from '@millrace/values';
+import { readValues, rowOf, textOfBytes } from '@millrace/values';
 import type { UndecodableEvent } from '../source-definition';
 
 const MAX_RAW_BYTES = 1024 * 1024;
@@ -23,8 +22,7 @@ export interface Letter {
 
 /** Nothing can tell which of its bytes belong to a column that is left out, so with `hidesColumns` none is kept. */
 export function letterOf({ id, key, raw, reason }: UndecodableEvent, of: TableShape, hidesColumns: boolean): Letter {
-  const kept = raw.subarray(0, MAX_RAW_BYTES);
-  const text = isUtf8(kept) && !kept.includes(0) ? kept.toString() : `\\x${kept.toString('hex')}`;
+  const text = textOfBytes(raw.subarray(0, MAX_RAW_BYTES));
   return {
     table: { ...of, columns: COLUMNS, key: [], undecoded: true },
     row: rowOf([id, key ? JSON.stringify(key) : null, hidesColumns ? undefined : text]),

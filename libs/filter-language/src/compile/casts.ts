@@ -1,4 +1,5 @@
-import { Fault, nearest } from '../faults';
+import { Fault } from '../faults';
+import { nearest } from '../nearest';
 import type { Moment } from '../values/calendar';
 import { type DateOrder, parseMoment } from '../values/date-text';
 import { dateFormatter } from '../values/dotnet-formats';

@@ -1,5 +1,6 @@
 import { type Change, positionOf } from '@millrace/contracts';
-import { Fault, nearest } from '../faults';
+import { Fault } from '../faults';
+import { nearest } from '../nearest';
 import type { Scope } from '../public-types';
 import { bracketed } from '../syntax/tokens';
 import { isOp, type Node } from '../syntax/tree';

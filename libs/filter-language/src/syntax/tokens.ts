@@ -30,6 +30,9 @@ const FIXES: Partial<Record<string, string>> = {
 
 export const bracketed = (name: string): string => `[${name.replaceAll(']', ']]')}]`;
 
+/** A column's name as a config gives it, with or without brackets. */
+export const unbracketed = (typed: string): string => typed.trim().replace(/^\[(.*)\]$/, '$1');
+
 function matchAt(pattern: RegExp, text: string, offset: number): string | undefined {
   pattern.lastIndex = offset;
   return pattern.exec(text)?.[0];

@@ -1,3 +1,4 @@
+import { uuidOfHex } from '@millrace/values';
 import { Fault } from '../faults';
 import { formatMoment, formatTime, type Moment } from './calendar';
 import { parseMoment, parseTime } from './date-text';
@@ -41,7 +42,7 @@ function parseBoolean(text: string): boolean {
 function parseUuid(text: string): string {
   const digits = text.replace(/^\{(.*)\}$/, '$1').replaceAll('-', '');
   if (!/^[\da-f]{32}$/i.test(digits)) throw new Fault('the text is not a UUID');
-  return digits.toLowerCase().replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+  return uuidOfHex(digits.toLowerCase());
 }
 
 function textRules(parse: (text: string) => string = String): Rules {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
   appDown,
+  failedCheck,
   problemOf,
   type AppDirectory,
   type Check,
@@ -44,8 +45,7 @@ function connectionFor({ description }: DescribedType, ask: Ask): ConnectionType
     check: (attributes) =>
       ask<Check[]>('check', attributes).catch((error: unknown) => {
         if (!isAppDown(error)) throw error;
-        const { message, fix } = problemOf(error);
-        return [{ name: 'connector app', status: 'failed', message, fix }];
+        return [failedCheck('connector app', error)];
       }),
     compare: (first, second) => Promise.resolve(isDeepStrictEqual(first, second) ? 'same-login' : 'unrelated'),
   };

@@ -6,7 +6,8 @@ import {
   type ListenerPumpSpec,
   type SyncConfig,
 } from '@millrace/contracts';
-import { footprintOf, sourceOf } from '../footprints';
+import { sourceOf } from '../environment-parts';
+import { footprintOf } from '../footprints';
 import type { PumpEnvironment } from '../runtime-options';
 import type { JobAttempt, JobCalls } from './job-attempt';
 import type { JobContext } from './job-context';

@@ -1,6 +1,7 @@
 import { ProblemList, type ListenerPumpSpec, type TableShape } from '@millrace/contracts';
 import type { Shaper } from '@millrace/transforms';
-import { footprintOf, sourceOf } from '../footprints';
+import { sourceOf } from '../environment-parts';
+import { footprintOf } from '../footprints';
 import type { PumpEnvironment } from '../runtime-options';
 import { shaperOf } from '../shaper-of';
 

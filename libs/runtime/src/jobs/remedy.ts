@@ -2,6 +2,8 @@ import { hash } from 'node:crypto';
 import { keyOfUndecoded } from '@millrace/connector-kit';
 import {
   BEFORE_ALL,
+  dottedName,
+  isSameTable,
   MillraceError,
   problemOf,
   type Change,
@@ -32,11 +34,10 @@ const SEND_AGAIN =
 
 const nameOf = ({ schema, name }: TableName): TableName => ({ schema, name });
 
-function tableOf({ table: { id, schema, name } }: Change, tables: readonly TableShape[]): TableShape {
-  const table =
-    tables.find((other) => other.id === id) ?? tables.find((other) => other.schema === schema && other.name === name);
+function tableOf({ table: old }: Change, tables: readonly TableShape[]): TableShape {
+  const table = tables.find(({ id }) => id === old.id) ?? tables.find((other) => isSameTable(other, old));
   if (table) return table;
-  throw new MillraceError('TABLE_MISSING', `The listener no longer has the table ${schema}.${name}.`, {
+  throw new MillraceError('TABLE_MISSING', `The listener no longer has the table ${dottedName(old)}.`, {
     fix: 'Give the listener that table again, or discard the dead letter.',
   });
 }

@@ -1,6 +1,5 @@
-import { MillraceError, type MirrorTable, type SyncRules, type TableShape } from '@millrace/contracts';
+import { dottedName, MillraceError, type MirrorTable, type SyncRules, type TableShape } from '@millrace/contracts';
 import type { TableShaper } from '@millrace/transforms';
-import { nameOf } from './ends';
 
 export const KINDS = ['missing', 'extra', 'different'] as const;
 export type Kind = (typeof KINDS)[number];
@@ -35,7 +34,7 @@ export function chooseColumns(
   if (lacking.length > 0) {
     throw new MillraceError(
       'DESTINATION_MISMATCH',
-      `The destination's table ${nameOf(mirror)} lacks ${lacking.join(', ')}.`,
+      `The destination's table ${dottedName(mirror)} lacks ${lacking.join(', ')}.`,
       {
         fix: 'If the column is new, try again once the listener has added it. Otherwise add it there, and verify with repair.',
       },

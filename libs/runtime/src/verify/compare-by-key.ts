@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Row } from '@millrace/contracts';
 import { keyOf } from '@millrace/values';
 import { matchRows, strayOf, type Suspect } from './match-rows';
@@ -24,7 +24,7 @@ class KeyTally {
   }
 
   private static placeOf(key: string): { bucket: number; mark: bigint } {
-    const digest = createHash('sha256').update(key, 'latin1').digest();
+    const digest = hash('sha256', key, 'buffer');
     return { bucket: digest.readUInt32BE() % BUCKETS, mark: digest.readBigUInt64BE(4) };
   }
 }

@@ -1,10 +1,4 @@
-import {
-  MillraceError,
-  findConnector,
-  type MirrorReader,
-  type SourceReader,
-  type TableName,
-} from '@millrace/contracts';
+import { MillraceError, findConnector, type MirrorReader, type SourceReader } from '@millrace/contracts';
 import type { JobContext } from '../jobs/job-context';
 
 export type EndsContext = Pick<JobContext, 'environment' | 'listener' | 'sync' | 'signal'>;
@@ -13,11 +7,6 @@ export interface Ends {
   readonly source: SourceReader;
   readonly destination: MirrorReader;
 }
-
-export const nameOf = ({ schema, name }: TableName): string => `${schema}.${name}`;
-
-export const isSameTable = (first: TableName, second: TableName): boolean =>
-  first.schema === second.schema && first.name === second.name;
 
 /** Whether it spoils the work on one table only. An outage ends the work on all. */
 export function isTableFault(error: unknown): boolean {

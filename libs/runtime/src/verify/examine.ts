@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Key, Row, VersionedRow } from '@millrace/contracts';
 import type { Kind } from './comparable';
 import type { Suspect } from './match-rows';
@@ -27,7 +27,7 @@ interface Wanted extends Seen {
 export const idOf = (key: Key): string => JSON.stringify(key);
 
 /** Rows may be large, so only this is kept of them. */
-const digestOf = (row: Row): string => createHash('sha256').update(row).digest('base64');
+const digestOf = (row: Row): string => hash('sha256', row, 'base64');
 
 async function readDestination({ target }: TablePair, suspects: readonly Suspect[]): Promise<Map<string, Seen>> {
   const held = new Map<string, Seen>();

@@ -1,5 +1,4 @@
-import type { JsonObject, Problem } from '@millrace/contracts';
-import { nameOf } from './ends';
+import { dottedName, type JsonObject, type Problem } from '@millrace/contracts';
 import { MAX_SAMPLES, VERDICTS, type TableFindings, type Verdict } from './table-findings';
 import type { TablePair } from './table-pair';
 
@@ -31,7 +30,7 @@ const sum = (tables: readonly TableFindings[], of: (table: TableFindings) => num
 function tally(tables: readonly TableFindings[]): JsonObject {
   const samplesOf = (verdict: Verdict): JsonObject[] =>
     tables.flatMap(({ pair, samples }) =>
-      samples[verdict].map((key) => ({ table: nameOf(pair.source.shape), key: pair.show(key) })),
+      samples[verdict].map((key) => ({ table: dottedName(pair.source.shape), key: pair.show(key) })),
     );
   return {
     ...byVerdict((verdict) => sum(tables, ({ counts }) => counts[verdict])),
@@ -54,7 +53,7 @@ export function resultOf({ found, remaining, skipped, failed }: Outcome): JsonOb
   const compared = found.filter((findings) => !problemOf(findings));
   const failures = found.flatMap((findings) => {
     const problem = problemOf(findings);
-    return problem ? [{ table: nameOf(findings.pair.source.shape), ...problem }] : [];
+    return problem ? [{ table: dottedName(findings.pair.source.shape), ...problem }] : [];
   });
   const summary = (tables: readonly TableFindings[]): JsonObject => ({
     rows: sum(tables, ({ rows }) => rows),
@@ -68,8 +67,8 @@ export function resultOf({ found, remaining, skipped, failed }: Outcome): JsonOb
       compared.every((findings) => leftOf(findings).total === 0),
     ...summary(compared),
     tables: compared.map((findings) => ({
-      table: nameOf(findings.pair.source.shape),
-      destination: nameOf(findings.pair.mirror),
+      table: dottedName(findings.pair.source.shape),
+      destination: dottedName(findings.pair.mirror),
       method: findings.method,
       ...summary([findings]),
       leftOut: findings.pair.leftOut,

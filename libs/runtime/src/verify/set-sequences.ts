@@ -1,6 +1,6 @@
-import { problemOf, type Json, type JsonObject } from '@millrace/contracts';
+import { dottedName, problemOf, type Json, type JsonObject } from '@millrace/contracts';
 import { shaperOf } from '../shaper-of';
-import { isTableFault, nameOf, unsupported, withEnds, type EndsContext } from './ends';
+import { isTableFault, unsupported, withEnds, type EndsContext } from './ends';
 
 /** Readies the destination's sequences for a cut-over, since the log does not carry them. */
 export async function setSequences(context: EndsContext): Promise<Json> {
@@ -24,7 +24,7 @@ export async function setSequences(context: EndsContext): Promise<Json> {
         }
       } catch (error) {
         if (!isTableFault(error)) throw error;
-        failed.push({ table: nameOf(shape), column: null, sequence: null, ...problemOf(error) });
+        failed.push({ table: dottedName(shape), column: null, sequence: null, ...problemOf(error) });
       }
     }
     return { set, failed };

@@ -1,4 +1,6 @@
 import {
+  dottedName,
+  isSameTable,
   MillraceError,
   problemOf,
   type Json,
@@ -10,7 +12,7 @@ import type { JobContext } from '../jobs/job-context';
 import { shaperOf } from '../shaper-of';
 import { whyNoMirror } from './comparable';
 import { compareTables } from './comparison';
-import { isSameTable, isTableFault, nameOf, withEnds } from './ends';
+import { isTableFault, withEnds } from './ends';
 import { repair } from './repair';
 import { resultOf } from './result';
 import type { TableFindings } from './table-findings';
@@ -27,7 +29,7 @@ function choose(all: SourceTables, names: VerifyOptions['tables']): SourceTables
   const known = [...all.tables.map(({ shape }) => shape), ...all.refused];
   const unknown = names.filter((name) => !known.some((table) => isSameTable(table, name)));
   if (unknown.length > 0) {
-    throw new MillraceError('TABLE_MISSING', `The listener has no table ${unknown.map(nameOf).join(', ')}.`, {
+    throw new MillraceError('TABLE_MISSING', `The listener has no table ${unknown.map(dottedName).join(', ')}.`, {
       path: 'tables',
       fix: "Name tables by the source's names, or leave out tables to verify all.",
     });
@@ -42,7 +44,7 @@ async function discardReshaped(source: SourceReader, found: readonly TableFindin
   if (differing.length === 0) return;
   const shapes = new Set((await source.tables()).tables.map(({ shape }) => JSON.stringify(shape)));
   for (const findings of differing.filter(({ pair }) => !shapes.has(JSON.stringify(pair.source.shape)))) {
-    const message = `The definition of ${nameOf(findings.pair.source.shape)} changed while it was compared.`;
+    const message = `The definition of ${dottedName(findings.pair.source.shape)} changed while it was compared.`;
     findings.fail(new MillraceError('TABLE_CHANGED', message));
   }
 }
@@ -57,12 +59,12 @@ export async function verifyListener(context: JobContext, options: VerifyOptions
     const skipped: { table: string; why: string }[] = [];
     const pairs: TablePair[] = [];
     const failed = refused.map(({ problem, ...name }) => ({
-      table: nameOf(name),
+      table: dottedName(name),
       ...problem,
       message: `It is not synced. ${problem.message}`,
     }));
     for (const rows of tables) {
-      const table = nameOf(rows.shape);
+      const table = dottedName(rows.shape);
       try {
         const shaping = shaper.of(rows.shape);
         const why = whyNoMirror(rows.shape, shaping, sync.rules);

@@ -1,4 +1,4 @@
-import { MillraceError, type LookupRules, type SyncRules, type TableShape } from '@millrace/contracts';
+import { dottedName, MillraceError, type LookupRules, type SyncRules, type TableShape } from '@millrace/contracts';
 
 interface Config {
   readonly rules: SyncRules;
@@ -34,7 +34,7 @@ export function requireWorkable(
   unmapped: TableShape,
   lookedUp: readonly number[],
 ): void {
-  const table = `${output.schema}.${output.name}`;
+  const table = dottedName(output);
   if (rules.mode === 'enrich' && output.key.length === 0)
     refuse('mode', `${table} has no key, so nothing says which row to enrich.`, 'Give the table a primary key.');
   if (rules.mode === 'enrich' && output.key.length === output.columns.length)

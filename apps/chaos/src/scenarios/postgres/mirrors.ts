@@ -1,6 +1,6 @@
-import { NEXT_VERSION, numberArrivals, waitFor, waitForListener } from '@millrace/testing';
+import { NEXT_VERSION, numberArrivals, waitFor, waitForListener, type Route } from '@millrace/testing';
 import { PATIENTLY, saveListener, untilArrived } from '../../listeners';
-import type { Route, Stage } from '../../stage';
+import type { Stage } from '../../stage';
 
 /** A listener of every table, and its sync into the destination's schema of the same name. */
 export interface Mirror {

@@ -1,14 +1,13 @@
-import { problemOf, type Check, type ConnectionAttributes } from '@millrace/contracts';
+import { failedCheck, isLoopback, type Check, type ConnectionAttributes } from '@millrace/contracts';
 import { HttpClient, isTransient, statusError, type HttpReply } from '@millrace/http-client';
 import { settingsOf } from './settings';
 
 const CHECK_TIMEOUT_MS = 8000;
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 function encryptionCheck({ protocol, hostname }: URL): Check {
   const name = 'encryption';
   if (protocol === 'https:') return { name, status: 'passed', message: "The server's certificate is trusted." };
-  if (LOOPBACK.test(hostname)) return { name, status: 'passed', message: 'The server is on this machine.' };
+  if (isLoopback(hostname)) return { name, status: 'passed', message: 'The server is on this machine.' };
   return { name, status: 'warning', message: 'Rows and credentials travel unencrypted.', fix: 'Use an https URL.' };
 }
 
@@ -35,8 +34,7 @@ export async function checkConnection(connection: ConnectionAttributes): Promise
     const hasCredentials = secrets.length > 0 || new URL(settings.url).username !== '';
     return [reachable, encryptionCheck(url), answerCheck(reply, hasCredentials)];
   } catch (error) {
-    const { message, fix } = problemOf(error);
-    return [{ name: 'reachable', status: 'failed', message, fix }];
+    return [failedCheck('reachable', error)];
   } finally {
     await client?.close();
   }

@@ -1,19 +1,19 @@
-import { MillraceError } from '@millrace/contracts';
-
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
-const SET_BY_THE_CLIENT = /^(host|connection|keep-alive|content-length|transfer-encoding|upgrade|expect)$/i;
+import { invalidField } from '@millrace/contracts';
+import { isHeaderName, isReservedHeader } from '@millrace/templates';
 
 export function requireSoundHeaderNames(names: readonly string[], path: string): void {
   const seen = new Set<string>();
   for (const name of names) {
-    const refuse = (complaint: string, fix: string): never => {
-      throw new MillraceError('INVALID_CONFIG', `${path} ${complaint}.`, { path, fix });
-    };
     // A name that is malformed may be a whole header, with its secret.
-    if (!HEADER_NAME.test(name)) refuse('has a name that no header can have', 'Write each as "Name": "value".');
-    if (SET_BY_THE_CLIENT.test(name)) refuse(`has ${name}, which Millrace sets itself`, 'Leave it out.');
+    if (!isHeaderName(name))
+      throw invalidField(path, 'has a name that no header can have', 'Write each as "Name": "value".');
+    if (isReservedHeader(name)) throw invalidField(path, `has ${name}, which Millrace sets itself`, 'Leave it out.');
     if (seen.has(name.toLowerCase())) {
-      refuse(`has ${name} in two letter cases`, 'Give it once. A stored one is kept until you send null in its place.');
+      throw invalidField(
+        path,
+        `has ${name} in two letter cases`,
+        'Give it once. A stored one is kept until you send null in its place.',
+      );
     }
     seen.add(name.toLowerCase());
   }
@@ -21,5 +21,5 @@ export function requireSoundHeaderNames(names: readonly string[], path: string):
 
 export function requireSoundHeaderValue(value: string, path: string): void {
   if (/^[\t -~]*$/.test(value)) return;
-  throw new MillraceError('INVALID_CONFIG', `${path} has a line break, or a character that is not ASCII.`, { path });
+  throw invalidField(path, 'has a line break, or a character that is not ASCII');
 }

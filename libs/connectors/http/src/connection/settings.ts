@@ -1,4 +1,4 @@
-import { MillraceError, type ConnectionAttributes } from '@millrace/contracts';
+import { invalidField, type ConnectionAttributes } from '@millrace/contracts';
 import { HttpClient, type HttpSettings } from '@millrace/http-client';
 import { requireSoundTls } from '@millrace/tls';
 import { requireSoundHeaderNames, requireSoundHeaderValue } from './headers';
@@ -12,21 +12,21 @@ interface HttpAttributes extends HttpSettings {
 const SECRET_PARAMETER =
   /[?&]([\w-]*(?:api_?key|[_-]key|token|secret|password)|key|sig|signature|code|auth)=[^&@]+(?=&|$)/i;
 
-function refuse(path: string, complaint: string, fix: string): never {
-  throw new MillraceError('INVALID_CONFIG', `${path} ${complaint}.`, { path, fix });
-}
-
 /** The API shows a URL's query to anyone who may read configs. */
 export function requireNoSecretQuery(url: string, path: string): void {
   const [, name] = SECRET_PARAMETER.exec(url) ?? [];
   if (name)
-    refuse(path, 'seems to have a secret in its query', `Give ${name} in the connection's query, which hides it.`);
+    throw invalidField(
+      path,
+      'seems to have a secret in its query',
+      `Give ${name} in the connection's query, which hides it.`,
+    );
 }
 
 function parseUrl(text: string): URL {
   const url = URL.parse(text);
   if (!url || !['http:', 'https:'].includes(url.protocol)) {
-    refuse('url', 'is not an HTTP URL', 'Write it as https://host:port/path.');
+    throw invalidField('url', 'is not an HTTP URL', 'Write it as https://host:port/path.');
   }
   requireNoSecretQuery(url.search, 'url');
   return url;
@@ -49,7 +49,7 @@ export function settingsOf(connection: ConnectionAttributes): HttpSettings {
   ].filter((login): login is string => !!login);
   if (logins.length > 1) {
     const fix = 'Keep one of them. A stored secret is kept until you send null in its place.';
-    refuse(logins[1], `cannot be used together with ${logins[0]}`, fix);
+    throw invalidField(logins[1], `cannot be used together with ${logins[0]}`, fix);
   }
   const bearer = bearerToken ? { authorization: `Bearer ${bearerToken.replace(/^Bearer /i, '')}` } : undefined;
   return { ...settings, url: url.href, headers: { ...headers, ...bearer } };

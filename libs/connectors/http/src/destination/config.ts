@@ -1,4 +1,4 @@
-import { MillraceError, type JsonObject } from '@millrace/contracts';
+import { invalidField, type JsonObject } from '@millrace/contracts';
 import { RETRY_SCHEMA, type RetryPolicy } from '@millrace/http-client';
 import type { RequestTemplate } from '@millrace/templates';
 import { TIMEOUT_SCHEMA } from '../connection/schema';
@@ -78,16 +78,15 @@ export const DESTINATION_SCHEMA = {
 
 export const usesTemplates = (config: HttpDestinationConfig): boolean => TEMPLATED_OPS.some((op) => config[op]);
 
-export function refuse(field: string, complaint: string, fix: string): never {
-  const path = `destination.${field}`;
-  throw new MillraceError('INVALID_CONFIG', `${path} ${complaint}.`, { path, fix });
-}
-
 /** Only an admin chooses where rows are sent, by a connection. */
 function requirePath(path: string | undefined, field: string): void {
   if (path === undefined) return;
   if (/^\s*([a-z][a-z\d+.-]*:)?\/\/|#/i.test(path)) {
-    refuse(field, 'must be a path, with no host and no #', "The host is the connection's. Write a # as %23.");
+    throw invalidField(
+      `destination.${field}`,
+      'must be a path, with no host and no #',
+      "The host is the connection's. Write a # as %23.",
+    );
   }
   requireNoSecretQuery(path, `destination.${field}`);
 }
@@ -99,13 +98,26 @@ export function configOf(destination: JsonObject): HttpDestinationConfig {
   for (const op of TEMPLATED_OPS) {
     requirePath(config[op]?.path, `${op}.path`);
     const login = Object.keys(config[op]?.headers ?? {}).find((name) => /^(authorization|x-api-key)$/i.test(name));
-    if (login) refuse(`${op}.headers.${login}`, 'is a secret, which a sync would show', 'Give it in the connection.');
+    if (login)
+      throw invalidField(
+        `destination.${op}.headers.${login}`,
+        'is a secret, which a sync would show',
+        'Give it in the connection.',
+      );
   }
   if (usesTemplates(config) && (config.batchSize ?? 1) > 1) {
-    refuse('batchSize', 'is for webhooks: a template makes one request for each event', 'Leave it out.');
+    throw invalidField(
+      'destination.batchSize',
+      'is for webhooks: a template makes one request for each event',
+      'Leave it out.',
+    );
   }
   if (!usesTemplates(config) && /(?<![\w@])@\p{L}/u.test(config.path ?? '')) {
-    refuse('path', 'has a parameter, which a webhook of many events cannot fill', 'Use templates, or write @ as %40.');
+    throw invalidField(
+      'destination.path',
+      'has a parameter, which a webhook of many events cannot fill',
+      'Use templates, or write @ as %40.',
+    );
   }
   return config;
 }

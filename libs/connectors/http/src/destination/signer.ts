@@ -1,13 +1,13 @@
 import { createHmac } from 'node:crypto';
-import { refuse } from './config';
+import { invalidField } from '@millrace/contracts';
 
 const SECRET = /^(?:whsec_)?((?:[A-Za-z\d+/]{4})+(?:[A-Za-z\d+/]{2}(?:==)?|[A-Za-z\d+/]{3}=?)?)$/;
 
 function keyOf(secret: string): Buffer {
   const [, key] = SECRET.exec(secret) ?? [];
   if (key) return Buffer.from(key, 'base64');
-  return refuse(
-    'signingSecret',
+  throw invalidField(
+    'destination.signingSecret',
     'is not whsec_ and a key in base64',
     'Make one: echo whsec_$(openssl rand -base64 32)',
   );

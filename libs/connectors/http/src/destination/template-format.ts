@@ -1,5 +1,5 @@
 import type { RowChange } from '@millrace/connector-kit';
-import type { TableShape } from '@millrace/contracts';
+import { dottedName, type TableShape } from '@millrace/contracts';
 import { Parameters, compileRequest, type Render, type RenderedRequest } from '@millrace/templates';
 import { DEFAULT_METHODS, type HttpDestinationConfig, type TemplatedOp } from './config';
 import type { Call, Format, NamedEvent } from './format';
@@ -33,7 +33,7 @@ export class TemplateFormat implements Format {
   sends(change: RowChange): boolean {
     const { op, table } = change;
     if (op === 'truncate' && !this.config.truncate && this.config.delete) {
-      const cause = `${table.schema}.${table.name} was truncated, and the sync has no truncate template`;
+      const cause = `${dottedName(table)} was truncated, and the sync has no truncate template`;
       this.warn('truncate', `${cause}, so its rows are still at the destination.`);
     }
     return this.opsOf(change).length > 0;
@@ -60,7 +60,7 @@ export class TemplateFormat implements Format {
     this.compiled.set(table, renders);
     const variables = new Map([
       [EVENT_ID, event.id],
-      [SOURCE_TABLE, `${table.schema}.${table.name}`],
+      [SOURCE_TABLE, dottedName(table)],
     ]);
     const { path, headers, body } = (renders[op] ??= compileOperation(this.config, op, table))(event.change, variables);
     const { method = DEFAULT_METHODS[op], acceptStatuses } = this.config[op] ?? {};

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { EventReader } from '@millrace/connector-kit';
-import type { Row, TableShape } from '@millrace/contracts';
+import { dottedName, type Row, type TableShape } from '@millrace/contracts';
 import { ByteWriter, RowJson } from '@millrace/values';
 import { DEFAULT_BATCH_SIZE, type HttpDestinationConfig } from './config';
 import type { Call, Format, NamedEvent } from './format';
@@ -86,7 +86,7 @@ export class WebhookFormat implements Format {
     let json = this.tables.get(table);
     if (!json) {
       json = {
-        opening: Buffer.from(`"table":${JSON.stringify(`${table.schema}.${table.name}`)},"key":`),
+        opening: Buffer.from(`"table":${JSON.stringify(dottedName(table))},"key":`),
         key: table.key.length > 0 ? new RowJson(table.columns, table.key) : null,
         row: new RowJson(table.columns),
       };

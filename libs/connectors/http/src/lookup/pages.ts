@@ -1,10 +1,9 @@
-import { MillraceError } from '@millrace/contracts';
+import { invalidField, MillraceError } from '@millrace/contracts';
 import type { HttpReply } from '@millrace/http-client';
 import { JsonPath, scalarOf } from '@millrace/json-columns';
 import type { PaginationConfig } from './config';
 import type { Listing } from './records';
 import { DEFAULT_MAX_PAGES } from './schema';
-import { refuse } from './templates';
 
 const FIELD = 'lookup.pagination';
 const NEXT_LINK = /<([^<>]*)>[^<]*?;\s*rel="?(?:[^";,<]* )?next(?:[ ";,]|$)/i;
@@ -39,13 +38,14 @@ export class Pages {
   /** Throws INVALID_CONFIG. An offset with no names and no limit is Cinchy's way to say that there is one page. */
   constructor(private readonly config: PaginationConfig = { type: 'offset' }) {
     const { type, limitField, limit, offsetField, pathInResponse, cursorPropertyName } = config;
-    if (!limitField !== !limit) refuse(`${FIELD}.limit`, 'and limitField go together', 'Give both, or neither.');
+    if (!limitField !== !limit)
+      throw invalidField(`${FIELD}.limit`, 'and limitField go together', 'Give both, or neither.');
     if (type === 'offset' && (pathInResponse || cursorPropertyName))
-      refuse(`${FIELD}.type`, 'is offset, and the other fields are for a cursor', 'Set it to cursor.');
+      throw invalidField(`${FIELD}.type`, 'is offset, and the other fields are for a cursor', 'Set it to cursor.');
     if (type === 'offset' && limit && !offsetField)
-      refuse(`${FIELD}.offsetField`, 'is required', "Give the query's name for the offset.");
+      throw invalidField(`${FIELD}.offsetField`, 'is required', "Give the query's name for the offset.");
     if (type === 'cursor' && (offsetField || (cursorPropertyName && !pathInResponse)))
-      refuse(
+      throw invalidField(
         `${FIELD}.pathInResponse`,
         'must say where the cursor is, in place of an offset',
         'Give it as a JSONPath.',

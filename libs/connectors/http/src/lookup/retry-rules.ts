@@ -1,8 +1,7 @@
 import { Script, createContext } from 'node:vm';
-import { messageOf } from '@millrace/contracts';
+import { invalidField, messageOf } from '@millrace/contracts';
 import type { HttpReply, RetryPolicy } from '@millrace/http-client';
 import type { RetryCondition, RetryConfig } from './config';
-import { refuse } from './templates';
 
 const MAX_MATCHED_BYTES = 64 * 1024;
 const MATCH_DEADLINE_MS = 1_000;
@@ -20,7 +19,7 @@ function matcherOf(part: keyof RetryCondition, source: string, field: string): (
   try {
     pattern = new RegExp(source, part === 'header' ? 'i' : '');
   } catch (error) {
-    refuse(field, `is not a regular expression: ${messageOf(error)}`, 'Correct it.');
+    throw invalidField(field, `is not a regular expression: ${messageOf(error)}`, 'Correct it.');
   }
   return (reply) => {
     // Nothing else can end a match that backtracks, and other syncs share the thread.
@@ -29,7 +28,7 @@ function matcherOf(part: keyof RetryCondition, source: string, field: string): (
     try {
       return sandbox.script.runInContext(sandbox.context, { timeout: MATCH_DEADLINE_MS }) as boolean;
     } catch {
-      return refuse(field, 'takes too long to match', 'Write it without a repetition inside another.');
+      throw invalidField(field, 'takes too long to match', 'Write it without a repetition inside another.');
     }
   };
 }

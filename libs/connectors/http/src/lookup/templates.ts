@@ -1,4 +1,4 @@
-import { MillraceError, type Json, type ParameterScope } from '@millrace/contracts';
+import { invalidField, type Json, type ParameterScope } from '@millrace/contracts';
 import { Parameters, compileRequest, type Render, type RenderedRequest } from '@millrace/templates';
 import { methodOf, type AuthConfig, type CallConfig, type RestLookupConfig } from './config';
 
@@ -13,15 +13,15 @@ export interface Templates {
   readonly reads: readonly number[];
 }
 
-export function refuse(path: string, complaint: string, fix: string): never {
-  throw new MillraceError('INVALID_CONFIG', `${path} ${complaint}.`, { path, fix });
-}
-
 /** For the fields that the API shows to anyone who may read configs. */
 function requireNoSecret(template: Json | undefined, path: string): void {
   const [, name] = WRITTEN_SECRET.exec(`&${typeof template === 'string' ? template : JSON.stringify(template)}`) ?? [];
   if (name)
-    refuse(path, `seems to have a secret as its ${name}`, 'Give it in lookup.secrets, and here as a parameter.');
+    throw invalidField(
+      path,
+      `seems to have a secret as its ${name}`,
+      'Give it in lookup.secrets, and here as a parameter.',
+    );
 }
 
 function compileCall(
@@ -31,11 +31,19 @@ function compileCall(
 ): Templates['request'] {
   const { path, url, body } = call;
   if (WHOLE_URL.test(path ?? ''))
-    refuse(`${field}.path`, 'is a whole URL', "Give what follows the connection's URL, such as /companies/@Id.");
+    throw invalidField(
+      `${field}.path`,
+      'is a whole URL',
+      "Give what follows the connection's URL, such as /companies/@Id.",
+    );
   if (url !== undefined && (path !== undefined || !WHOLE_URL.test(url)))
-    refuse(`${field}.url`, 'must be a whole URL, in place of path', 'Give one of the two.');
+    throw invalidField(`${field}.url`, 'must be a whole URL, in place of path', 'Give one of the two.');
   if (body !== undefined && methodOf(call) === 'GET')
-    refuse(`${field}.body`, 'cannot be sent with GET', 'Set method to POST, or put the values in the path.');
+    throw invalidField(
+      `${field}.body`,
+      'cannot be sent with GET',
+      'Set method to POST, or put the values in the path.',
+    );
   requireNoSecret(url ?? path, `${field}.${url ? 'url' : 'path'}`);
   return compileRequest({ ...call, path: url ?? path }, field, parameters);
 }

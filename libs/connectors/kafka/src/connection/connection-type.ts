@@ -1,18 +1,9 @@
-import { problemOf, type Check, type ConnectionAttributes, type ConnectionType } from '@millrace/contracts';
+import { checkThat, type Check, type ConnectionAttributes, type ConnectionType } from '@millrace/contracts';
 import { requireSoundTls } from '@millrace/tls';
 import { kafkaDiscovery } from '../source/discovery';
 import { openKafka, openRegistry } from './clients';
 import { CONNECTION_SCHEMA } from './schema';
 import { kafkaSettingsOf, registrySettingsOf } from './settings';
-
-async function checkThat(name: string, probe: () => Promise<string>): Promise<Check> {
-  try {
-    return { name, status: 'passed', message: await probe() };
-  } catch (error) {
-    const { message, fix } = problemOf(error);
-    return { name, status: 'failed', message, fix };
-  }
-}
 
 async function checkBrokers(connection: ConnectionAttributes): Promise<Check[]> {
   const kafka = await openKafka(connection);

@@ -1,7 +1,7 @@
 import { TLS_SCHEMA, type TlsOptions } from '@millrace/tls';
 
 /** Cinchy's spellings, and the Java client's. */
-export const PROTOCOLS = ['Plaintext', 'Ssl', 'SaslPlaintext', 'SaslSsl', 'SASL_PLAINTEXT', 'SASL_SSL'] as const;
+const PROTOCOLS = ['Plaintext', 'Ssl', 'SaslPlaintext', 'SaslSsl', 'SASL_PLAINTEXT', 'SASL_SSL'] as const;
 export const MECHANISMS = {
   PLAIN: 'plain',
   'SCRAM-SHA-256': 'scram-sha-256',

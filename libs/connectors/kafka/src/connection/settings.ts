@@ -1,4 +1,4 @@
-import { MillraceError, type ConnectionAttributes } from '@millrace/contracts';
+import { invalidField, type ConnectionAttributes } from '@millrace/contracts';
 import type { KafkaAdvice, KafkaSettings, SaslSettings } from '@millrace/kafka';
 import type { RegistrySettings } from '@millrace/schema-registry';
 import { TLS_FIELDS } from '@millrace/tls';
@@ -20,16 +20,12 @@ const MAX_PORT = 65_535;
 const attributesOf = (connection: ConnectionAttributes): KafkaAttributes => connection as unknown as KafkaAttributes;
 const itemsOf = (list: string): string[] => list.split(/[\s,]+/).filter(Boolean);
 
-function refuse(path: string, complaint: string, fix: string): never {
-  throw new MillraceError('INVALID_CONFIG', `${path} ${complaint}.`, { path, fix });
-}
-
 function brokersOf(list: string): string[] {
   return (itemsOf(list).length > 0 ? itemsOf(list) : ['']).map((item) => {
     const [, host, port = DEFAULT_PORT] = BROKER.exec(item) ?? [];
     if (host && Number(port) > 0 && Number(port) <= MAX_PORT) return `${host}:${port}`;
     const fix = 'Write it like kafka-1:9092,kafka-2:9092, with host names or IPv4 addresses.';
-    return refuse('bootstrapServers', 'is not a list of host:port', fix);
+    throw invalidField('bootstrapServers', 'is not a list of host:port', fix);
   });
 }
 
@@ -37,7 +33,7 @@ function saslOf({ saslMechanism = 'PLAIN', saslUsername, saslPassword }: KafkaAt
   if (saslUsername && saslPassword) {
     return { mechanism: MECHANISMS[saslMechanism], username: saslUsername, password: saslPassword };
   }
-  return refuse(
+  throw invalidField(
     saslUsername ? 'saslPassword' : 'saslUsername',
     'is needed for SASL',
     'Give the user and its password.',
@@ -52,8 +48,9 @@ export function kafkaSettingsOf(connection: ConnectionAttributes): KafkaSettings
   const { securityProtocol = saslUsername || saslPassword ? 'SaslSsl' : tls ? 'Ssl' : 'Plaintext' } = attributes;
   const [usesSasl, usesTls] = [/^sasl/i.test(securityProtocol), /ssl$/i.test(securityProtocol)];
   const fix = 'Set securityProtocol to one that has it, such as SaslSsl, or leave this out.';
-  if (!usesSasl && saslUsername) refuse('saslUsername', `has no use with ${securityProtocol}`, fix);
-  if (!usesTls && tls && !attributes.schemaRegistrySettings) refuse('tls', `has no use with ${securityProtocol}`, fix);
+  if (!usesSasl && saslUsername) throw invalidField('saslUsername', `has no use with ${securityProtocol}`, fix);
+  if (!usesTls && tls && !attributes.schemaRegistrySettings)
+    throw invalidField('tls', `has no use with ${securityProtocol}`, fix);
   return {
     brokers: brokersOf(bootstrapServers),
     clientId: 'millrace',
@@ -72,18 +69,23 @@ export function registrySettingsOf(connection: ConnectionAttributes): RegistrySe
   const urls = itemsOf(registry.url);
   if (urls.length === 0 || !urls.every((url) => /^https?:\/\/[^@?#]+$/i.test(url) && URL.canParse(url))) {
     const fix = 'Write it like https://registry:8081, and give a login as basicAuthUserInfo.';
-    refuse(field('url'), 'is not a list of URLs without a login or a query', fix);
+    throw invalidField(field('url'), 'is not a list of URLs without a login or a query', fix);
   }
   if (registry.sslKeystorePassword) {
     const fix =
       'Give the certificate and its key as PEM, in tls.cert and tls.key: openssl pkcs12 -in FILE prints both.';
-    refuse(field('sslKeystorePassword'), 'is for a keystore, which Millrace does not read', fix);
+    throw invalidField(field('sslKeystorePassword'), 'is for a keystore, which Millrace does not read', fix);
   }
   const inherits = /^sasl/i.test(registry.basicAuthCredentialsSource ?? '');
   if (inherits && !saslUsername) {
-    refuse(field('basicAuthCredentialsSource'), 'has no saslUsername to inherit', 'Give one, or use UserInfo.');
+    throw invalidField(
+      field('basicAuthCredentialsSource'),
+      'has no saslUsername to inherit',
+      'Give one, or use UserInfo.',
+    );
   }
   const login = inherits ? `${saslUsername}:${saslPassword}` : registry.basicAuthUserInfo;
-  if (login && !login.includes(':')) refuse(field('basicAuthUserInfo'), 'has no colon', 'Write it as user:password.');
+  if (login && !login.includes(':'))
+    throw invalidField(field('basicAuthUserInfo'), 'has no colon', 'Write it as user:password.');
   return { urls, login, tls: registry.tls ?? tls };
 }

@@ -1,4 +1,4 @@
-import type { JsonObject, TableName } from '@millrace/contracts';
+import { dottedName, isSameTable, type JsonObject, type TableName } from '@millrace/contracts';
 import { configOf, invalid, type KafkaConfig } from './config';
 import { readProperties, type KcopProperties } from './kcop-properties';
 import { asTopicName, whyNoTopicName } from './topic-name';
@@ -45,7 +45,7 @@ export class Routing {
     const topic = this.mappedTopicOf(table) ?? this.defaultTopicOf(table);
     const why = this.whyUnfit(topic);
     if (!why) return topic;
-    const message = `The topic of ${table.schema}.${table.name}, ${topic}, ${why}.`;
+    const message = `The topic of ${dottedName(table)}, ${topic}, ${why}.`;
     throw invalid('topicPrefix', message, 'Give another topicPrefix, or map the table to another topic.');
   }
 
@@ -57,8 +57,8 @@ export class Routing {
       const topic = this.defaultTopicOf(table);
       const owner = owners.get(topic) ?? table;
       owners.set(topic, owner);
-      if (owner.schema === table.schema && owner.name === table.name) continue;
-      const [one, other] = [owner, table].map(({ schema, name }) => `${schema}.${name}`);
+      if (isSameTable(owner, table)) continue;
+      const [one, other] = [owner, table].map(dottedName);
       const fix = `Give one a topic of its own, by the property MAP_TABLE_${this.prefix}.${other}.`;
       throw invalid('properties', `${one} and ${other} would both go to the topic ${topic}.`, fix);
     }
@@ -91,6 +91,6 @@ export class Routing {
 
   /** A property may name a table's topic with its characters as they are, or as Kafka needs them. */
   private lineFor<Line>(table: TableName, lines: ReadonlyMap<string, Line>): Line | undefined {
-    return lines.get(`${this.prefix}.${table.schema}.${table.name}`) ?? lines.get(this.defaultTopicOf(table));
+    return lines.get(`${this.prefix}.${dottedName(table)}`) ?? lines.get(this.defaultTopicOf(table));
   }
 }

@@ -3,7 +3,7 @@ import type { Json } from '@millrace/contracts';
 import { membersOf, unreadable } from '@millrace/json-columns';
 import type { LogRecord } from '@millrace/kafka';
 import type { AvroSchema } from './avro-schema';
-import { KEY_COLUMN, OTHER_KEY_COLUMN, keyPartsOf, plainTable, timeOf, withKey, type Decoder } from './decoder';
+import { KEY_COLUMN, keyMembersOf, OTHER_KEY_COLUMN, plainTable, timeOf, withKey, type Decoder } from './decoder';
 import { LearnedColumns, type Field, type KnownColumn, type Layout } from './learned-columns';
 import { jsonString, valueBytesOf, type MessageParts } from './message-parts';
 import { chosenKey, type Naming } from './named-columns';
@@ -73,7 +73,7 @@ export class AvroDecoder implements Decoder {
     if (!this.last) return null;
     const { keyColumn } = this.last;
     const names = this.last.key.filter((name) => name !== keyColumn);
-    const members = new Map(keyPartsOf(key.json, names).flatMap((part, at) => (part ? [[names[at], part]] : [])));
+    const members = keyMembersOf(key.json, names);
     if (keyColumn) members.set(keyColumn, jsonString(this.parts.keyText(record) ?? ''));
     const layout = this.learned.layoutOf(NO_FIELDS);
     const shape = this.shapeOf(layout, this.last);

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { Fault, spellerOf } from '@millrace/filter-language';
 import { MAX_DEPTH, MAX_DOCUMENT_BYTES, type Reader } from '@millrace/json-columns';
-import type { ByteWriter } from '@millrace/values';
+import { uuidOfHex, type ByteWriter } from '@millrace/values';
 import { misread, type AvroBytes } from './avro-bytes';
 
 /** Reads one Avro value, and writes it as JSON. */
@@ -96,10 +96,4 @@ export const writeDuration: JsonWriter = (from, json) => {
   json.text(`"P${months}M${days}DT${Math.floor(millis / 1000)}.${String(millis % 1000).padStart(3, '0')}S"`);
 };
 
-export const writeFixedUuid: JsonWriter = (from, json) =>
-  json.text(
-    `"${from
-      .take(16)
-      .toString('hex')
-      .replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-')}"`,
-  );
+export const writeFixedUuid: JsonWriter = (from, json) => json.text(`"${uuidOfHex(from.take(16).toString('hex'))}"`);

@@ -1,6 +1,7 @@
 import type { FeedShape, FeedTable, RowEvent } from '@millrace/connector-kit';
 import type { Column, Row } from '@millrace/contracts';
 import {
+  copyCell,
   DOCUMENT_COLUMN,
   JsonColumns,
   JsonPath,
@@ -11,15 +12,14 @@ import {
 } from '@millrace/json-columns';
 import { headersOf, type LogRecord } from '@millrace/kafka';
 import { HEADER_BYTES, schemaIdOf } from '@millrace/schema-registry';
-import { ByteWriter, TEXT_CELL, UNCHANGED_CELL, timestampText, writeValue } from '@millrace/values';
+import { ByteWriter, RowSlab, textOfBytes, UNCHANGED_CELL, timestampText, writeValue } from '@millrace/values';
 import { KEY_COLUMN, OTHER_KEY_COLUMN, keyPartsOf, plainTable, timeOf, withKey, type Decoder } from './decoder';
-import { isUnreadable, textOfBytes, valueBytesOf, type MessageParts } from './message-parts';
+import { isUnreadable, valueBytesOf, type MessageParts } from './message-parts';
 import { chosenKey, namesInUse, type Naming } from './named-columns';
 import { PARTS, type MessageColumn } from './topic';
 
 type Part = (typeof PARTS)[number];
 
-/** Rows are cut from one buffer of this size, which is quicker than making one for each. */
 const SLAB_BYTES = 256 * 1024;
 const EMPTY = Buffer.from('{}');
 
@@ -36,7 +36,7 @@ export class ColumnDecoder implements Decoder {
   /** Whether the first column is the message's key. */
   private readonly hasKeyColumn: boolean;
   private readonly keyCells: { readonly column: number; readonly name: string; readonly write: CellWriter }[];
-  private slab = new ByteWriter(0);
+  private readonly slab = new RowSlab(SLAB_BYTES);
 
   constructor(
     private readonly naming: Naming,
@@ -80,17 +80,13 @@ export class ColumnDecoder implements Decoder {
   }
 
   private rowOf(record: LogRecord, id: string): Row {
-    if (this.slab.length + 1024 > this.slab.buffer.length || this.slab.length > SLAB_BYTES)
-      this.slab = new ByteWriter(SLAB_BYTES);
-    const { slab } = this;
-    const start = slab.length;
-    slab.uint16(this.shape.columns.length);
-    if (this.hasKeyColumn) this.writeKey(slab, record, id);
+    const writer = this.slab.begin(this.shape.columns.length);
+    if (this.hasKeyColumn) this.writeKey(writer, record, id);
     for (const { part, columns } of this.groups) {
-      if (part === 'value' && this.naming.topic.messageFormat !== 'avro') this.writeJson(slab, columns, record);
-      else columns.writeCells(slab, this.documentOf(part, record));
+      if (part === 'value' && this.naming.topic.messageFormat !== 'avro') this.writeJson(writer, columns, record);
+      else columns.writeCells(writer, this.documentOf(part, record));
     }
-    return withKey(slab.buffer.subarray(start, slab.length), this.shape);
+    return withKey(this.slab.end(), this.shape);
   }
 
   /** A message without a key is a row of its own. */
@@ -99,9 +95,7 @@ export class ColumnDecoder implements Decoder {
     if (keyStart < 0) return writeValue(writer, this.shape.key.includes(0) ? id : null);
     if (this.naming.topic.keyFormat || !isPlainText(bytes, keyStart, keyEnd))
       return writeValue(writer, this.parts.keyText(record));
-    writer.byte(TEXT_CELL);
-    writer.uint32(keyEnd - keyStart);
-    writer.range(bytes, keyStart, keyEnd);
+    copyCell(writer, bytes, keyStart, keyEnd);
   }
 
   /** A registry's serializer for JSON puts a schema's id before it. */

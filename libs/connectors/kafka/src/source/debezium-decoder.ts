@@ -3,7 +3,7 @@ import type { Json, Row } from '@millrace/contracts';
 import { unreadable } from '@millrace/json-columns';
 import type { LogRecord } from '@millrace/kafka';
 import { digestOf } from '@millrace/values';
-import { keyPartsOf, timeOf, withKey, type Decoder } from './decoder';
+import { keyMembersOf, timeOf, withKey, type Decoder } from './decoder';
 import { Envelopes, type Envelope, type Members } from './envelopes';
 import { LearnedColumns, type Field, type KnownColumn, type Layout } from './learned-columns';
 import { keyBytesOf, type MessageParts } from './message-parts';
@@ -142,7 +142,7 @@ export class DebeziumDecoder implements Decoder {
     if (!key && this.key?.length !== 0) throw unreadable('It has neither a key nor a value.');
     if (!key || !this.key) return null;
     const names = this.key;
-    const members = new Map(keyPartsOf(key.json, names).flatMap((part, at) => (part ? [[names[at], part]] : [])));
+    const members = keyMembersOf(key.json, names);
     const given = new Map([
       ...this.learned.known.map(([name, type]) => [name, type] as const),
       ...this.envelopes.declared,

@@ -55,3 +55,8 @@ export function keyPartsOf(json: Buffer, names: readonly string[]): (Buffer | un
   if (!members) return names.length === 1 ? [key] : [];
   return names.map((name) => [...members.values()][indexOfName([...members.keys()], name)]);
 }
+
+/** The same by name, without those that it lacks. */
+export function keyMembersOf(json: Buffer, names: readonly string[]): Map<string, Buffer> {
+  return new Map(keyPartsOf(json, names).flatMap((part, at) => (part ? [[names[at], part]] : [])));
+}

@@ -2,10 +2,13 @@ import { createHash } from 'node:crypto';
 import { Picker, canonicalType, membersOf, scalarOf, unreadable } from '@millrace/json-columns';
 import type { LogRecord } from '@millrace/kafka';
 import { schemaIdOf } from '@millrace/schema-registry';
-import { debeziumReaderOf, fieldsOfStruct, typeShownBy, type ConnectSchema } from './connect-schema';
+import { uuidOfHex } from '@millrace/values';
+import { PLACEHOLDER } from '../destination/debezium/placeholders';
+import { fieldsOfStruct, type ConnectSchema } from './connect-schema';
 import { connectPartsOf } from './decoder';
 import { UNKNOWN, type Field } from './learned-columns';
 import { valueBytesOf, type MessageParts } from './message-parts';
+import { debeziumReaderOf, typeShownBy } from './schemaless-types';
 import type { KafkaTopic } from './topic';
 
 export type Members = Map<string, Buffer>;
@@ -23,7 +26,6 @@ export interface Envelope {
 
 const PATHS = [['op'], ['before'], ['after'], ['source', 'ts_ms'], ['source', 'connector']];
 const MAX_CACHED = 1000;
-const PLACEHOLDER = '__debezium_unavailable_value';
 
 function cached<Value>(cache: Map<string, Value>, key: string, make: () => Value): Value {
   if (cache.size > MAX_CACHED) cache.clear();
@@ -36,7 +38,7 @@ function unavailableForms(text: string): Set<string> {
   const bytes = Buffer.from(text);
   const hash = createHash('md5').update(bytes).digest();
   [hash[6], hash[8]] = [(hash[6] & 0x0f) | 0x30, (hash[8] & 0x3f) | 0x80];
-  const uuid = hash.toString('hex').replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+  const uuid = uuidOfHex(hash.toString('hex'));
   const [base64, map] = [bytes.toString('base64'), { [text]: text }];
   const forms = [text, base64, [text], [base64], [...new Int8Array(bytes)], [uuid], map, JSON.stringify(map)];
   return new Set(forms.map((form) => JSON.stringify(form)));

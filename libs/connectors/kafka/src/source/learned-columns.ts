@@ -1,5 +1,5 @@
 import type { FeedShape } from '@millrace/connector-kit';
-import { MAX_COLUMNS, type Column, type Row } from '@millrace/contracts';
+import { MAX_COLUMNS, MAX_NAME_BYTES, type Column, type Row } from '@millrace/contracts';
 import { cellWriterOf, unreadable } from '@millrace/json-columns';
 import { ByteWriter, UNCHANGED_CELL, writeValue } from '@millrace/values';
 import type { Reading } from './logical-types';
@@ -23,7 +23,6 @@ export interface Layout {
 export const UNKNOWN = 'unknown';
 /** Each holds all the values of those before it. */
 const WIDENING = [UNKNOWN, 'smallint', 'integer', 'bigint', 'numeric'];
-const MAX_NAME_BYTES = 63;
 
 const holds = (wide: string, narrow: string): boolean =>
   wide === narrow ||

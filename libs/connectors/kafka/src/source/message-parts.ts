@@ -1,8 +1,8 @@
-import { isUtf8 } from 'node:buffer';
 import { MillraceError, type ConnectionAttributes } from '@millrace/contracts';
 import { checked, scalarOf, unreadable } from '@millrace/json-columns';
 import type { LogRecord } from '@millrace/kafka';
 import { schemaIdOf, type SchemaRegistry } from '@millrace/schema-registry';
+import { textOfBytes } from '@millrace/values';
 import { openRegistry } from '../connection/clients';
 import { AvroSchema } from './avro-schema';
 import type { KafkaTopic } from './topic';
@@ -21,11 +21,6 @@ export const keyBytesOf = ({ bytes, keyStart, keyEnd }: LogRecord): Buffer | nul
 export const valueBytesOf = ({ bytes, valueStart, valueEnd }: LogRecord): Buffer | null =>
   valueStart < 0 ? null : bytes.subarray(valueStart, valueEnd);
 export const jsonString = (text: string): Buffer => Buffer.from(JSON.stringify(text));
-
-/** Bytes that are no text are written as PostgreSQL writes a bytea. */
-export function textOfBytes(bytes: Buffer): string {
-  return isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : `\\x${bytes.toString('hex')}`;
-}
 
 function orUndefined<Result>(read: () => Result): Result | undefined {
   try {

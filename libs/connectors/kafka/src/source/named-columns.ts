@@ -1,15 +1,16 @@
 import type { FeedContext } from '@millrace/connector-kit';
 import { MillraceError, type Column } from '@millrace/contracts';
+import { unbracketed } from '@millrace/filter-language';
 import { mappedNames } from '@millrace/json-columns';
 import type { KafkaTopic } from './topic';
 
 export type Naming = Pick<FeedContext<KafkaTopic, unknown>, 'topic' | 'sync'>;
 
-const bare = (typed: string): string => typed.trim().replace(/^\[(.*)\]$/, '$1');
-const isSame = (first: string, second = ''): boolean => bare(first).toLowerCase() === bare(second).toLowerCase();
+const isSame = (first: string, second = ''): boolean =>
+  unbracketed(first).toLowerCase() === unbracketed(second).toLowerCase();
 
 function beforeAlias({ topic }: Naming, name: string): string {
-  return bare(topic.fields?.find(({ alias }) => isSame(name, alias))?.column ?? name);
+  return unbracketed(topic.fields?.find(({ alias }) => isSame(name, alias))?.column ?? name);
 }
 
 /** The sync's key in the source's names. None, if it has none or calculates it. */

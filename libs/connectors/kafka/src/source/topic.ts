@@ -1,4 +1,4 @@
-import { COLUMN_NAME_SCHEMA, MillraceError, type Selection, type TableName } from '@millrace/contracts';
+import { COLUMN_NAME_SCHEMA, invalidField, MAX_NAME_BYTES, type Selection, type TableName } from '@millrace/contracts';
 import { COLUMNS_SCHEMA, JsonColumns, type ColumnConfig } from '@millrace/json-columns';
 
 export const PARTS = ['value', 'key', 'headers', 'record'] as const;
@@ -19,8 +19,6 @@ export type KafkaTopic = Selection & {
     readonly unavailableValuePlaceholder?: string;
   };
 };
-
-const MAX_NAME_LENGTH = 63;
 
 export const TOPIC_SCHEMA = {
   type: 'object',
@@ -81,20 +79,21 @@ export const TOPIC_SCHEMA = {
   required: ['topicName'],
 };
 
-function refuse(field: string, complaint: string, fix: string): never {
-  throw new MillraceError('INVALID_CONFIG', `topic.${field} ${complaint}.`, { path: `topic.${field}`, fix });
-}
-
 function requireSound({ messageFormat, columns = [], debezium }: KafkaTopic): void {
   new JsonColumns(columns);
   if (messageFormat !== 'debezium') {
-    if (debezium) refuse('debezium', 'is for the format debezium', 'Set topic.messageFormat to that, or leave it out.');
+    if (debezium)
+      throw invalidField(
+        'topic.debezium',
+        'is for the format debezium',
+        'Set topic.messageFormat to that, or leave it out.',
+      );
     return;
   }
   const at = columns.findIndex(({ path, from, type }) => path !== undefined || from !== undefined || !type);
   if (at < 0) return;
   const fix = 'Give just a name and a type. To choose or rename columns, use topic.fields.';
-  refuse(`columns.${at}`, "can only give the type of one of Debezium's columns", fix);
+  throw invalidField(`topic.columns.${at}`, "can only give the type of one of Debezium's columns", fix);
 }
 
 /** Debezium's topics end in the table's name. */
@@ -102,5 +101,5 @@ export function tableOf(topic: KafkaTopic): TableName {
   requireSound(topic);
   const { topicName, messageFormat } = topic;
   const name = messageFormat === 'debezium' ? topicName.split('.').findLast(Boolean) : topicName;
-  return { schema: 'public', name: String(name).replace(/[.-]/g, '_').slice(-MAX_NAME_LENGTH) };
+  return { schema: 'public', name: String(name).replace(/[.-]/g, '_').slice(-MAX_NAME_BYTES) };
 }

@@ -1,3 +1,4 @@
+import { uuidOfHex } from '@millrace/values';
 import { driver } from '../driver';
 import { PAST_LENGTH, int32At } from './elements';
 
@@ -15,8 +16,7 @@ const DAY_MS = 86_400_000;
 /** Null for any other binary value. */
 export function uuidAt(bson: Buffer, at: number): string | null {
   if (int32At(bson, at) !== UUID_BYTES || bson[at + PAST_LENGTH] !== UUID_SUBTYPE) return null;
-  const hex = bson.toString('hex', at + PAST_LENGTH + 1, at + PAST_LENGTH + 1 + UUID_BYTES);
-  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20)}`;
+  return uuidOfHex(bson.toString('hex', at + PAST_LENGTH + 1, at + PAST_LENGTH + 1 + UUID_BYTES));
 }
 
 export const base64At = (bson: Buffer, at: number): string =>

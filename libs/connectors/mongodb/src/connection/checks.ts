@@ -1,4 +1,4 @@
-import { problemOf, type Check } from '@millrace/contracts';
+import { checkThat, failedCheck, problemOf, type Check } from '@millrace/contracts';
 import { Client, type MongoAttributes } from './client';
 import { hello, oldestInOplog, requireReplicaSet, requireVersion, type Hello } from './server';
 
@@ -10,14 +10,8 @@ interface Privilege {
   readonly actions: readonly string[];
 }
 
-function forListeners(name: string, passed: string, requirement: () => void): Check {
-  try {
-    requirement();
-    return { name, status: 'passed', message: passed };
-  } catch (error) {
-    const { message, fix } = problemOf(error);
-    return { name, status: 'failed', message: `${message} A lookup does not need this.`, fix };
-  }
+function forListeners(name: string, passed: string, requirement: () => void): Promise<Check> {
+  return checkThat(name, () => (requirement(), passed), 'A lookup does not need this.');
 }
 
 async function privileges(client: Client): Promise<Check> {
@@ -53,11 +47,6 @@ async function oplog(client: Client, { operationTime }: Hello): Promise<Check[]>
   return [{ name: 'oplog', status: 'warning', message: `${message} A longer stop of a listener is a gap.`, fix }];
 }
 
-const failed = (name: string, error: unknown): Check => {
-  const { message, fix } = problemOf(error);
-  return { name, status: 'failed', message, fix };
-};
-
 export async function checkConnection(attributes: MongoAttributes): Promise<Check[]> {
   const client = new Client(attributes);
   try {
@@ -66,13 +55,13 @@ export async function checkConnection(attributes: MongoAttributes): Promise<Chec
     const kind = server.setName ? `It is the replica set ${server.setName}.` : 'It is a sharded cluster.';
     return [
       { name: 'reachable', status: 'passed', message: `Connected to ${client.url.hosts}.` },
-      forListeners('version', 'It is MongoDB 6.0 or later.', () => requireVersion(server)),
-      forListeners('replica set', kind, () => requireReplicaSet(server)),
-      await privileges(client).catch((error: unknown) => failed('privileges', error)),
+      await forListeners('version', 'It is MongoDB 6.0 or later.', () => requireVersion(server)),
+      await forListeners('replica set', kind, () => requireReplicaSet(server)),
+      await privileges(client).catch((error: unknown) => failedCheck('privileges', error)),
       ...(await oplog(client, server)),
     ];
   } catch (error) {
-    return [failed(problemOf(error).code === 'SERVER_UNSUITABLE' ? 'replica set' : 'reachable', error)];
+    return [failedCheck(problemOf(error).code === 'SERVER_UNSUITABLE' ? 'replica set' : 'reachable', error)];
   } finally {
     await client.close();
   }

@@ -1,4 +1,4 @@
-import { MillraceError } from '@millrace/contracts';
+import { invalidField, MillraceError } from '@millrace/contracts';
 
 export interface MongoUrl {
   /** Without the login, so that no error of the driver's can quote it. */
@@ -21,8 +21,7 @@ const OPTIONS =
   zlibCompressionLevel`.split(/\s+/);
 const MECHANISMS = ['DEFAULT', 'SCRAM-SHA-256', 'SCRAM-SHA-1', 'MONGODB-X509', 'PLAIN'];
 
-export const badUrl = (complaint: string, fix: string): MillraceError =>
-  new MillraceError('INVALID_CONFIG', `url ${complaint}.`, { path: 'url', fix });
+export const badUrl = (complaint: string, fix: string): MillraceError => invalidField('url', complaint, fix);
 
 function decoded(part: string | undefined): string | undefined {
   try {

@@ -1,4 +1,4 @@
-import { MillraceError, messageOf, type Change, type Json, type JsonObject } from '@millrace/contracts';
+import { invalidField, MillraceError, messageOf, type Change, type Json, type JsonObject } from '@millrace/contracts';
 import type { ColumnConfig } from '@millrace/json-columns';
 import { compileDocument, type Parameters, type Render } from '@millrace/templates';
 import type { Document } from 'mongodb';
@@ -24,9 +24,6 @@ export type LookupQuery = { pipeline: Document[] } | { query: Document; projecti
 const MAX_QUERY_BYTES = 16 * 1024 * 1024;
 const WRITING_STAGES = ['$out', '$merge', '$changeStream'];
 
-const invalid = (path: string, complaint: string, fix: string): MillraceError =>
-  new MillraceError('INVALID_CONFIG', `${path} ${complaint}.`, { path, fix });
-
 /** Extended JSON without a parameter in it is read once, so that a fault in it shows when the sync is saved. */
 function withConstants(value: unknown): unknown {
   if (!JSON.stringify(value, (_, inner: unknown) => (typeof inner === 'bigint' ? 0 : inner)).includes('@'))
@@ -46,12 +43,12 @@ function compilePart(name: keyof MongoLookup, template: Json, parameters: Parame
     try {
       tree = withConstants(parseShell(text));
     } catch (error) {
-      throw invalid(path, `cannot be read: ${messageOf(error)}`, example);
+      throw invalidField(path, `cannot be read: ${messageOf(error)}`, example);
     }
     if (isPipeline ? !Array.isArray(tree) || !tree.every(isTree) : !isTree(tree))
-      throw invalid(path, `is not ${isPipeline ? 'an array of stages' : 'an object'}`, example);
+      throw invalidField(path, `is not ${isPipeline ? 'an array of stages' : 'an object'}`, example);
     const refused = firstNameIn(tree, [...SCRIPT_OPERATORS, ...WRITING_STAGES]);
-    if (refused) throw invalid(path, `has ${refused}`, 'A lookup only reads, and runs no JavaScript.');
+    if (refused) throw invalidField(path, `has ${refused}`, 'A lookup only reads, and runs no JavaScript.');
     return tree;
   };
   return compileDocument(template, path, parameters, { parse, binder: binderFor(path, name === 'query') });
@@ -63,7 +60,7 @@ export function compileQuery(lookup: MongoLookup, parameters: Parameters): (chan
   if (
     pipeline === undefined ? query === undefined : [query, projection, sort, limit].some((part) => part !== undefined)
   )
-    throw invalid(
+    throw invalidField(
       'lookup',
       'needs either a query or a pipeline',
       'Give query, with projection, sort and limit; or pipeline alone.',

@@ -8,7 +8,7 @@ import {
   unreadable,
   type ColumnConfig,
 } from '@millrace/json-columns';
-import { ByteWriter, UNCHANGED_CELL, writeValue } from '@millrace/values';
+import { RowSlab, UNCHANGED_CELL, writeValue } from '@millrace/values';
 import { BsonColumns, stepsOf } from '../bson/bson-columns';
 import { DOCUMENT } from '../bson/elements';
 import { jsonOf } from '../bson/exact-json';
@@ -33,7 +33,7 @@ export class DocumentRows {
   readonly shape: FeedShape;
   readonly key: DocumentKey;
   private readonly others: BsonColumns;
-  private writer = new ByteWriter(0);
+  private readonly slab = new RowSlab(SLAB_BYTES);
 
   /** Throws INVALID_CONFIG. */
   constructor(topic: MongoTopic, sync: Sync = {}) {
@@ -48,14 +48,12 @@ export class DocumentRows {
 
   /** `keyed` has the `_id`. Without a document, the other values are unknown. Throws DOCUMENT_UNREADABLE. */
   row(keyed: Buffer, document?: Buffer): Row {
-    if (this.writer.length >= SLAB_BYTES || this.writer.length === 0) this.writer = new ByteWriter(SLAB_BYTES + 8192);
-    const { writer } = this;
-    const [start, count] = [writer.length, this.shape.columns.length];
-    writer.uint16(count);
+    const count = this.shape.columns.length;
+    const writer = this.slab.begin(count);
     writeValue(writer, this.key.of(keyed));
     if (document) this.others.writeCells(writer, document);
     else for (let column = 1; column < count; column++) writer.byte(UNCHANGED_CELL);
-    return writer.buffer.subarray(start, writer.length);
+    return this.slab.end();
   }
 
   /** For a document that cannot be had. */

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { MillraceError, messageOf, type JsonObject } from '@millrace/contracts';
+import { invalidField, messageOf, type JsonObject } from '@millrace/contracts';
 import { parseShell } from '../bson/shell-syntax';
 import { SCRIPT_OPERATORS, firstNameIn, isTree, revived, type Tree } from '../bson/wrappers';
 import { ANYTHING, readByExpression, readByQuery, residueOf, rootOf } from './stage-fields';
@@ -21,8 +21,7 @@ const OF_THE_EVENT = `operationType updateDescription fullDocumentBeforeChange c
 const EVENT_FIELDS = ['fullDocument', ...OF_THE_KEY, ...OF_THE_EVENT];
 
 function refuse(at: number, complaint: string, fix: string): never {
-  const path = `${STAGES_PATH}.${at}`;
-  throw new MillraceError('INVALID_CONFIG', `${path} ${complaint}.`, { path, fix });
+  throw invalidField(`${STAGES_PATH}.${at}`, complaint, fix);
 }
 
 /** In a `$project`, what keeps or drops a field and computes nothing. */

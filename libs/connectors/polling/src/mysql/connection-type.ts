@@ -1,6 +1,7 @@
 import {
+  checkThat,
+  failedCheck,
   PASSWORD_SCHEMA,
-  problemOf,
   type Check,
   type ConnectionAttributes,
   type ConnectionType,
@@ -17,11 +18,6 @@ const POLLING_NEEDS = [
   { name: 'privileges', met: 'The user may see which transactions are open.', require: requireProcessPrivilege },
 ];
 
-function failed(name: string, error: unknown, scope = ''): Check {
-  const { message, fix } = problemOf(error);
-  return { name, status: 'failed', message: message + scope, fix };
-}
-
 async function check(connection: ConnectionAttributes): Promise<Check[]> {
   let session: MysqlSession | undefined;
   try {
@@ -30,17 +26,12 @@ async function check(connection: ConnectionAttributes): Promise<Check[]> {
     const message = `Logged in to ${showEndpoint(session.endpoint)}, version ${version}, as ${user}.`;
     const checks: Check[] = [{ name: 'reachable', status: 'passed', message }];
     for (const { name, met, require } of POLLING_NEEDS) {
-      const passed: Check = { name, status: 'passed', message: met };
-      checks.push(
-        await require(session).then(
-          () => passed,
-          (error: unknown) => failed(name, error, ' A lookup does not need this.'),
-        ),
-      );
+      const required = require(session);
+      checks.push(await checkThat(name, () => required.then(() => met), 'A lookup does not need this.'));
     }
     return checks;
   } catch (error) {
-    return [failed('reachable', error)];
+    return [failedCheck('reachable', error)];
   } finally {
     session?.close();
   }

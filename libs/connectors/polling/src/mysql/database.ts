@@ -1,6 +1,7 @@
 import { MillraceError, type ConnectionAttributes } from '@millrace/contracts';
+import { copyCell } from '@millrace/json-columns';
 import type { Limits, RowsRead } from '@millrace/postgres-client';
-import { ByteWriter, TEXT_CELL, writeValue } from '@millrace/values';
+import { ByteWriter, writeValue } from '@millrace/values';
 import type { FieldPacket } from 'mysql2';
 import type { Clock, EarlierWriters, ResultColumn, SqlDatabase } from '../dialect';
 import { refusalOf } from '../query-errors';
@@ -112,7 +113,5 @@ export class MysqlDatabase implements SqlDatabase {
 
 function writeCell(writer: ByteWriter, cell: Buffer | null, read: Mapping['read']): void {
   if (!cell || read) return writeValue(writer, cell && read?.(cell));
-  writer.byte(TEXT_CELL);
-  writer.uint32(cell.length);
-  writer.range(cell, 0, cell.length);
+  copyCell(writer, cell, 0, cell.length);
 }

@@ -1,6 +1,6 @@
 import { connect, type Socket } from 'node:net';
-import type { ConnectionAttributes } from '@millrace/contracts';
-import { LOOPBACK, type Endpoint } from '@millrace/postgres-client';
+import { isLoopback, type ConnectionAttributes } from '@millrace/contracts';
+import type { Endpoint } from '@millrace/postgres-client';
 import type { Connection, ConnectionOptions, FieldPacket, Query } from 'mysql2';
 import { mysqlEndpointOf } from './endpoint';
 import { classify, lacksTls } from './errors';
@@ -30,7 +30,7 @@ function optionsOf(
         ? undefined
         : { ...tlsOptions, rejectUnauthorized: tls !== 'prefer', verifyIdentity: tls === 'verify' },
     // Without TLS, MySQL's login takes a key on the server's word, which only this machine's own can be trusted for.
-    allowPublicKeyRetrieval: LOOPBACK.test(host),
+    allowPublicKeyRetrieval: isLoopback(host),
     flags: ['-LOCAL_FILES'],
     connectTimeout: 0,
     rowsAsArray: true,

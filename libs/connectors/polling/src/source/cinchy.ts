@@ -1,4 +1,4 @@
-import { MillraceError, type Json, type JsonObject, type SourceInput } from '@millrace/contracts';
+import { MillraceError, takeKey, type Json, type SourceInput } from '@millrace/contracts';
 import { dialectOf } from '../dialects';
 import { attributesOf } from './connection-string';
 
@@ -15,12 +15,6 @@ const UNSUPPORTED = new Map([
   ['db2', 'DB2'],
   ['oracle', 'Oracle'],
 ]);
-
-function take(attributes: JsonObject, name: string): [Json | undefined, JsonObject] {
-  const key = Object.keys(attributes).find((given) => given.toLowerCase() === name.toLowerCase()) ?? name;
-  const { [key]: value, ...rest } = attributes;
-  return [value ?? undefined, rest];
-}
 
 function connectionTypeOf(databaseType: Json): string {
   const name = typeof databaseType === 'string' ? databaseType.toLowerCase().replace(/[\s_-]/g, '') : '';
@@ -45,13 +39,14 @@ function connectionTypeOf(databaseType: Json): string {
 
 /** Reads `databaseType` and `connectionString` as a connection's own attributes. */
 export function translateCinchy({ topic, attributes }: SourceInput): SourceInput {
-  const [databaseType, others] = take(attributes, 'databaseType');
-  const [connectionString, rest] = take(others, 'connectionString');
+  const [databaseType, others] = takeKey(attributes, 'databaseType');
+  const [connectionString, rest] = takeKey(others, 'connectionString');
   const type = databaseType === undefined ? undefined : connectionTypeOf(databaseType);
-  if (take(rest, 'connection')[0] !== undefined && connectionString === undefined) return { topic, attributes: rest };
+  if (takeKey(rest, 'connection')[0] !== undefined && connectionString === undefined)
+    return { topic, attributes: rest };
 
   const own = connectionString === undefined ? rest : { ...rest, ...attributesOf(connectionString, type) };
-  const [[given, untyped], [url]] = [take(own, 'type'), take(own, 'url')];
+  const [[given, untyped], [url]] = [takeKey(own, 'type'), takeKey(own, 'url')];
   const chosen = type ?? given ?? (typeof url === 'string' ? dialectOf({ url }).connectionType : undefined);
   return { topic, attributes: chosen === undefined ? own : { ...untyped, type: chosen } };
 }

@@ -1,9 +1,10 @@
 import type { SourceDefinition } from '@millrace/connector-kit';
 import { DIALECTS, dialectOf } from '../dialects';
 import { translateCinchy } from './cinchy';
+import { firstTableOf } from './first-table';
 import type { PollCursor } from './poller';
 import { PollingFeed } from './polling-feed';
-import { TOPIC_SCHEMA, firstTableOf, identityOf, type PollingTopic } from './topic';
+import { TOPIC_SCHEMA, identityOf, type PollingTopic } from './topic';
 
 export const pollingDefinition: SourceDefinition<PollCursor, PollingTopic> = {
   type: 'polling',

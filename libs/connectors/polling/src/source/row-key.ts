@@ -1,6 +1,7 @@
 import { MillraceError, type Selection, type SyncRules } from '@millrace/contracts';
 import type { ResultColumn, SqlDatabase } from '../dialect';
-import { firstTableOf, type PollingTopic } from './topic';
+import { firstTableOf } from './first-table';
+import type { PollingTopic } from './topic';
 
 export interface RowKey {
   /** Indexes into the result's columns. */

@@ -1,9 +1,10 @@
 import { MillraceError, type Selection, type SyncRules } from '@millrace/contracts';
 import { digestOf } from '@millrace/values';
 import type { Clock, Dialect, ResultColumn, SqlDatabase } from '../dialect';
+import { firstTableOf } from './first-table';
 import { CURSOR, polledSelect } from './polled-select';
 import { rowKeyOf, type RowKey } from './row-key';
-import { DEFAULT_OVERLAP_SECONDS, firstTableOf, type PollingTopic } from './topic';
+import { DEFAULT_OVERLAP_SECONDS, type PollingTopic } from './topic';
 
 /** What the database says of a topic. */
 export interface Survey {

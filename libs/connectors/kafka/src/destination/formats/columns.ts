@@ -1,4 +1,4 @@
-import type { Row, TableShape } from '@millrace/contracts';
+import { dottedName, type Row, type TableShape } from '@millrace/contracts';
 import { TEXT_CELL, TEXT_START, cellAt, cellEnd } from '@millrace/values';
 import { invalid } from '../config';
 import type { Header } from './format';
@@ -9,7 +9,7 @@ export function columnReader(table: TableShape, name: string, field: string): (r
   const names = table.columns.map((column) => column.name);
   const column = names.indexOf(name);
   if (column < 0) {
-    const message = `${table.schema}.${table.name} has no column ${name} that reaches the destination.`;
+    const message = `${dottedName(table)} has no column ${name} that reaches the destination.`;
     throw invalid(field, message, `Choose from ${names.join(', ')}. Letter case counts.`);
   }
   const isBinary = table.columns[column].type === 'bytea';

@@ -1,6 +1,6 @@
 import type { RowChange } from '@millrace/connector-kit';
-import type { Row, TableShape } from '@millrace/contracts';
-import { RowJson, readValue, rowOf } from '@millrace/values';
+import { dottedName, type Row, type TableShape } from '@millrace/contracts';
+import { onlyKeyOf, RowJson, rowOf } from '@millrace/values';
 import { invalid } from '../config';
 import { JSON_ENCODING } from '../encoding/json';
 import { rowWriterOf, type RowField } from '../encoding/row-writer';
@@ -72,16 +72,15 @@ export function auditFormat(table: TableShape, name: string, journalFields: read
   const added = journalFields.map((field): Field => ({ type: 'string', optional: true, field: `A_${field}` }));
   const taken = table.columns.find((column) => added.some(({ field }) => field === column.name));
   if (taken) {
-    const message = `${table.schema}.${table.name} has a column ${taken.name}, which an audit record has too.`;
+    const message = `${dottedName(table)} has a column ${taken.name}, which an audit record has too.`;
     throw invalid('format', message, "Give the column an alias in the listener's fields, or a mapping.");
   }
   const rows = new PlainRows(table, name, added);
   const nothing = rowOf(table.columns.map(() => undefined));
-  const keyOnly = (row: Row): Row =>
-    rowOf(table.columns.map((_, column) => (table.key.includes(column) ? readValue(row, column) : undefined)));
+
   // What was fetched afterwards may be newer than the change.
   const imageOf = ({ before, after, supplied }: RowChange, isOld: boolean): Row =>
-    isOld ? (before ?? keyOnly(after as Row)) : (supplied ?? after ?? before ?? nothing);
+    isOld ? (before ?? onlyKeyOf(after as Row, table)) : (supplied ?? after ?? before ?? nothing);
   return {
     keySchema: rows.keySchema,
     valueSchema: rows.valueSchema,
