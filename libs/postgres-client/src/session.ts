@@ -8,7 +8,7 @@ import { SELF_HOSTED, type Hosting } from './hosting';
 import { pinSettings } from './pinned-settings';
 import { claimSession, guardOf, sharedSessionError } from './pooled-session';
 import type { Script } from './script';
-import { Spares } from './spares';
+import { Spares, reuseLeftMs } from './spares';
 import { classify } from './sql-errors';
 
 const DEADLINE_MS = 5 * 60_000;
@@ -147,7 +147,7 @@ export class Session {
 
   private async putAside(key: string): Promise<void> {
     // Wiping would end the claim on a pooler's session.
-    if (this.isPooled || !(await this.survives('discard all'))) return this.close();
+    if (this.isPooled || reuseLeftMs(this) <= 0 || !(await this.survives('discard all'))) return this.close();
     this.signal?.removeEventListener('abort', this.close);
     this.socket.unref();
     Session.spares.keep(key, this);

@@ -7,6 +7,9 @@ export interface Spare {
   close(): void;
 }
 
+/** For how much longer it may be used again. */
+export const reuseLeftMs = ({ openedAt }: Spare): number => openedAt + REUSE_MS - performance.now();
+
 /** Idle connections that were opened a moment ago. Short tasks come in bursts, and a login costs more than any of them. */
 export class Spares<T extends Spare> {
   private readonly idle = new Map<T, { key: string; expiry: NodeJS.Timeout }>();
@@ -16,7 +19,7 @@ export class Spares<T extends Spare> {
       this.idle.delete(spare);
       spare.close();
     };
-    const leftMs = spare.openedAt + REUSE_MS - performance.now();
+    const leftMs = reuseLeftMs(spare);
     if (leftMs > 0) this.idle.set(spare, { key, expiry: setTimeout(expire, leftMs).unref() });
     else spare.close();
   }
