@@ -61,6 +61,11 @@ export class Publication {
     );
   }
 
+  async listsAny(tableIds: readonly string[]): Promise<boolean> {
+    const found = await readPublications(this.session, this.names, tableIds);
+    return found.some(({ tables }) => Object.keys(tables).length > 0);
+  }
+
   /** By table id: why it cannot be published. Changes nothing. */
   async obstacles(tables: readonly Published[]): Promise<Map<string, MillraceError>> {
     if (this.settings.manages) {

@@ -36,8 +36,8 @@ export async function surveyTables(session: Session, context: SourceContext, led
   const publication = new Publication(session, context);
   const found = await findListenerTables(session, context.topic);
   // A published table that has lost its key fails the application's updates, so it leaves the publication at once.
-  if (found.refusals.some(({ tableId }) => tableId && ledger?.tables[tableId]))
-    await publication.prune(() => Promise.resolve(() => true));
+  const lost = found.refusals.flatMap(({ tableId }) => (tableId && ledger?.tables[tableId] ? tableId : []));
+  if (lost.length > 0 && (await publication.listsAny(lost))) await publication.prune(() => Promise.resolve(() => true));
 
   const memberships = await publication.memberships(found.tables.map(asPublished));
   const isSettled = ({ id }: SourceTable): boolean =>
