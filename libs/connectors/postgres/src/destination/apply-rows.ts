@@ -68,12 +68,12 @@ class RowMirror {
     this.one = new RowStatements(draft.script, binding);
     this.many = new SetStatements(draft, binding);
     this.trustNew = method === 'trusting' && !binding.target.notesSeenKeys;
-    this.mayReinsert = binding.fillsEveryColumn && hasDefaultRules(binding.rules);
+    this.mayReinsert = binding.fillsEveryColumn && hasDefaultRules(binding.rules) && !binding.target.keepsSourceOrder;
   }
 
   apply(changes: readonly Change[]): void {
     const { target, shape, rules } = this.binding;
-    const keepsOrder = target.keepsSourceOrder || (this.method === 'in order' && target.hasSecondUnique);
+    const keepsOrder = target.keepsRowOrder || (this.method === 'in order' && target.hasSecondUnique);
     const keysInRun = new Set<string>();
     let runStart = 0;
     const endRun = (at: number): void => {
@@ -119,8 +119,7 @@ class RowMirror {
       binding.rules,
       this.trustNew,
     );
-    const { hasSecondUnique, keepsSourceOrder } = binding.target;
-    const reinserts = this.method === 'reinserted' && hasSecondUnique && !keepsSourceOrder && this.mayReinsert;
+    const reinserts = this.method === 'reinserted' && binding.target.hasSecondUnique && this.mayReinsert;
     const gone = reinserts ? deletes.concat(updates) : deletes;
     if (areFew(gone)) one.delete(gone);
     else many.delete(gone);

@@ -15,8 +15,12 @@ export interface Conduct {
   readonly needsParents: boolean;
   /** The foreign keys that could refuse a delete. */
   readonly children: readonly Child[];
-  /** Whether a trigger or a foreign key could tell if changes were merged or reordered. */
+  /** Whether a trigger or a foreign key could tell if its changes passed those of other tables. */
   readonly keepsSourceOrder: boolean;
+  /** Whether one could even tell if a run of its own changes was merged. */
+  readonly keepsRowOrder: boolean;
+  /** Whether its rows bear on no others: nothing refers to them, and no trigger fires. */
+  readonly isLeaf: boolean;
   readonly hasSecondUnique: boolean;
   readonly hasDeferrable: boolean;
   readonly mayTruncate: boolean;
@@ -70,6 +74,8 @@ export function conductFor(
   }
   const firesTriggers = found.hasAlwaysTriggers || (found.hasTriggers && !skipsTriggers);
   const enforcesForeignKeys = hasForeignKeys && !skipsTriggers;
+  // With one unique index, a reference can only be to the key, and a change of key is never merged.
+  const hasTiedRows = found.hasEntangledRows || (found.isReferenced && found.uniques !== 1);
   return {
     skipsTriggers,
     firesTriggers,
@@ -78,6 +84,8 @@ export function conductFor(
     needsParents: enforcesForeignKeys && found.parents.length > 0,
     children: enforcesForeignKeys ? found.children : [],
     keepsSourceOrder: firesTriggers || enforcesForeignKeys,
+    keepsRowOrder: firesTriggers || (enforcesForeignKeys && hasTiedRows),
+    isLeaf: !firesTriggers && !found.isReferenced,
     hasSecondUnique: found.uniques > 1,
     hasDeferrable: found.hasDeferrable,
     // TRUNCATE refuses a table that is referred to, or that has checks still to run.

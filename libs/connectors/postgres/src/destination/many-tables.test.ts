@@ -66,6 +66,55 @@ test('enforced foreign keys see the order of the source, and a truncate of all t
   expect([await rowsOf('parent'), await rowsOf('child')]).toEqual([['c'], []]);
 });
 
+test("tables that only refer to others are merged, in among each other's changes", async () => {
+  const sibling = textTable('sibling', ['id', 'parent']);
+  await start(`${family()}; create table sibling (id text primary key, parent text references parent);
+    insert into parent values ('a'), ('b')`);
+  await feed.send(
+    ...['1', '2', '3'].flatMap((id) => [insert(child, id, 'a'), insert(sibling, id, 'a'), update(child, id, 'b')]),
+    remove(sibling, '2'),
+  );
+  expect([await rowsOf('child'), await rowsOf('sibling')]).toEqual([
+    ['1 b', '2 b', '3 b'],
+    ['1 a', '3 a'],
+  ]);
+  // Each table's rows came of one statement.
+  for (const name of ['child', 'sibling'])
+    expect(await database.query(`select distinct cmin::text from ${name}`)).toHaveLength(1);
+  await expect(feed.send(update(child, '1', 'a'), update(child, '2', 'missing'))).rejects.toMatchObject({
+    code: 'PARENT_ROW_MISSING',
+  });
+  expect(await rowsOf('child')).toEqual(['1 a', '2 b', '3 b']);
+});
+
+test.each([
+  ['a key that changes', 'id text primary key, code text', 'id', ['b', 'x']],
+  ['a second unique value', 'id text primary key, code text unique', 'code', ['a', 'y']],
+])('a cascade follows %s, where other changes are merged', async (_, columns, referred, after) => {
+  const coded = textTable('coded', ['id', 'code']);
+  await start(
+    `create table coded (${columns}); insert into coded values ('a', 'x');
+    create table theirs (ref text references coded (${referred}) on update cascade); insert into theirs select ${referred} from coded`,
+    ENFORCING,
+  );
+  await feed.send([
+    [coded, { op: 'update', before: ['a', undefined], after }],
+    referred === 'id' ? insert(coded, 'a', 'z') : insert(coded, 'c', 'x'),
+  ]);
+  expect(await rowsOf('theirs')).toEqual([referred === 'id' ? 'b' : 'y']);
+});
+
+test('a row leaves its parent in the same table before the delete of that cascades', async () => {
+  const tree = textTable('tree', ['id', 'up', 'body']);
+  await start(
+    'create table tree (id text primary key, up text references tree on delete cascade, body text)',
+    ENFORCING,
+  );
+  await feed.send(insert(tree, '1', null, ''), insert(tree, '2', '1', 'large'));
+  await feed.send(update(tree, '2', null, undefined), remove(tree, '1'));
+  expect(await rowsOf('tree')).toEqual(['2  large']);
+});
+
 test('rows that refer to each other are inserted and deleted together', async () => {
   const tree = textTable('tree', ['id', 'up']);
   await start('create table tree (id text primary key, up text references tree)', ENFORCING);

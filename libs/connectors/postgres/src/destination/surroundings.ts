@@ -21,6 +21,8 @@ export interface Surroundings {
   /** The tables that its foreign keys refer to, itself too. */
   readonly parents: readonly (TableName & { readonly id: string })[];
   readonly isReferenced: boolean;
+  /** Whether it refers to itself, or a foreign key carries its deletes over to other rows. */
+  readonly hasEntangledRows: boolean;
   readonly children: readonly Child[];
   readonly hasDeferrable: boolean;
   /** Unique and exclusion indexes. */
@@ -55,6 +57,8 @@ const DESCRIBE = `
     left join pg_namespace n on n.oid = p.relnamespace group by root),
   incoming as (
     select root, bool_or(condeferrable) as defers,
+      bool_or(confdeltype not in ('a', 'r')
+        or coalesce(pg_partition_root(conrelid), conrelid) = coalesce(pg_partition_root(confrelid), confrelid)) as entangles,
       json_agg(json_build_object('schema', nspname, 'name', relname,
         'columns', ${namesOf('conrelid', 'conkey')}, 'parentColumns', ${namesOf('confrelid', 'confkey')}))
         filter (where confdeltype in ('a', 'r') and conrelid <> root and conparentid = 0) as children
@@ -66,6 +70,7 @@ const DESCRIBE = `
     pg_has_role(relowner, 'usage') as "mayAlter",
     coalesce(ordinary, false) as "hasTriggers", coalesce(always, false) as "hasAlwaysTriggers",
     coalesce(parents, '[]') as parents, incoming.root is not null as "isReferenced", coalesce(children, '[]') as children,
+    coalesce(entangles, false) as "hasEntangledRows",
     coalesce(own.defers or incoming.defers, false) as "hasDeferrable", coalesce(uniques.count, 0) as uniques, primary_key as "primaryKey",
     array(select attnum::int from pg_attribute where attrelid = c.oid and attnum > 0 and attnotnull and attidentity = '') as "notNull",
     array(select attname::text from pg_attribute join pg_collation l on l.oid = attcollation

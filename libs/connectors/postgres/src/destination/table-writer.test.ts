@@ -48,6 +48,11 @@ test.each([
   ['made', ''],
   ['wider', `create table wider (a text, b text, small text, large text, own int default 1, primary key (a, b))`],
   [
+    'referred',
+    `create table referred (a text, b text, small text, large text, primary key (a, b));
+     create table referring (a text, b text, foreign key (a, b) references referred)`,
+  ],
+  [
     'watched',
     `create table watched (a text, b text, small text, large text, primary key (a, b));
      create function pass() returns trigger language plpgsql as 'begin return new; end';
