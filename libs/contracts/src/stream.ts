@@ -73,5 +73,10 @@ export interface Destination {
    * pump narrows down to the change at fault.
    */
   write(delivery: Delivery): Promise<void>;
+  /**
+   * After such a failure, a short cut: changes that are sure to be rejected, whatever is written before them. It need
+   * not find all. Each has a new row, under a key that it does not change and that no other of the changes names.
+   */
+  screen?(changes: readonly Change[]): Promise<ReadonlyMap<Change, Problem>>;
   close(): Promise<void>;
 }

@@ -26,7 +26,17 @@ function splitPoint(changes: readonly Change[]): number {
   return middle;
 }
 
-function cut(delivery: Delivery, at: number, before: Cursor, stops: readonly Stop[]): [Delivery, Delivery] {
+/** What all the parts of a delivery share. */
+interface Whole {
+  /** The last delivery's cursor. */
+  readonly before: Cursor;
+  /** The ends of the batches in this one. */
+  readonly stops: readonly Stop[];
+  /** Once it has been screened, the changes that have been set aside for that. */
+  readonly screenedOut?: ReadonlySet<Change>;
+}
+
+function cut(delivery: Delivery, at: number, { before, stops }: Whole): [Delivery, Delivery] {
   const { changes } = delivery;
   const middle = positionOf(changes[at - 1]);
   // After the first part, the source resumes at the end of the last batch that is wholly in it, or closer.
@@ -40,7 +50,20 @@ function cut(delivery: Delivery, at: number, before: Cursor, stops: readonly Sto
   ];
 }
 
-/** Writes deliveries. One that a row spoils is halved until that row stands alone, and the rest flow on. */
+/** Stands in for a change that was set aside, since the source still has its row. */
+function seenOf(change: Change): Change {
+  return { ...change, op: 'seen', before: change.after, after: null, supplied: undefined, half: undefined };
+}
+
+function without(delivery: Delivery, setAside: ReadonlySet<Change> | undefined): Delivery {
+  if (!setAside?.size) return delivery;
+  return { ...delivery, changes: delivery.changes.map((change) => (setAside.has(change) ? seenOf(change) : change)) };
+}
+
+/**
+ * Writes deliveries. One that rows spoil is written without those that the destination can point out, and then halved
+ * until each of the others stands alone. The rest flow on.
+ */
 export class NarrowingWriter {
   constructor(
     private readonly destination: Destination,
@@ -49,27 +72,34 @@ export class NarrowingWriter {
     private readonly onDurable: (part: Delivery) => void,
   ) {}
 
-  /** `before` is the last delivery's cursor, and `stops` are the ends of the batches in this one. */
-  async write(delivery: Delivery, before: Cursor, stops: readonly Stop[] = []): Promise<void> {
-    let rest = delivery;
-    for (let at; (at = await this.destination.breakIn?.(rest.changes));) {
-      const [first, second] = cut(rest, at, before, stops);
-      await this.write(first, before, stops);
-      rest = second;
-    }
-    await this.narrow(rest, before, stops);
+  write(delivery: Delivery, before: Cursor, stops: readonly Stop[] = []): Promise<void> {
+    return this.writePart(delivery, { before, stops });
   }
 
-  private async narrow(delivery: Delivery, before: Cursor, stops: readonly Stop[]): Promise<void> {
+  private async writePart(delivery: Delivery, whole: Whole): Promise<void> {
+    let rest = delivery;
+    for (let at; (at = await this.destination.breakIn?.(rest.changes));) {
+      const [first, second] = cut(rest, at, whole);
+      await this.writePart(first, whole);
+      rest = second;
+    }
+    await this.narrow(rest, whole);
+  }
+
+  private async narrow(delivery: Delivery, whole: Whole): Promise<void> {
     const { changes } = delivery;
+    const written = without(delivery, whole.screenedOut);
     try {
-      await this.destination.write(delivery);
-      for (const change of changes) this.deadLetters.end(change);
+      await this.destination.write(written);
+      this.deadLetters.pass(changes, whole.screenedOut);
     } catch (error) {
       const rowIsAtFault = actionOf(error) === 'dead-letter';
       if (changes.length > 1 && (rowIsAtFault || hasTrait(problemOf(error).code, 'waitsForOthers'))) {
-        for (const half of cut(delivery, splitPoint(changes), before, stops)) await this.write(half, before, stops);
-        return;
+        return rowIsAtFault && !whole.screenedOut ? this.screen(delivery, whole) : this.halve(delivery, whole);
+      } else if (rowIsAtFault && changes.length === 1 && written.changes[0].op === 'seen') {
+        // The destination could hold no row with that key.
+        await this.destination.write({ ...delivery, changes: [] });
+        this.deadLetters.pass(changes, whole.screenedOut);
       } else if (rowIsAtFault && changes.length === 1 && carriesRow(changes[0])) {
         await this.skip(delivery, problemOf(error));
       } else if (rowIsAtFault && changes.length === 1 && changes[0].op === 'sweep') {
@@ -77,14 +107,22 @@ export class NarrowingWriter {
           { ...delivery, changes: [{ ...changes[0], op: 'delete', requested: 'row' }] },
           problemOf(error),
         );
-      } else if (rowIsAtFault && changes.length === 1 && changes[0].op === 'seen') {
-        // The destination could hold no row with that key.
-        await this.destination.write({ ...delivery, changes: [] });
       } else {
         throw error;
       }
     }
     this.onDurable(delivery);
+  }
+
+  private async screen(delivery: Delivery, whole: Whole): Promise<void> {
+    const rejected = (await this.destination.screen?.(delivery.changes)) ?? new Map<Change, Problem>();
+    // The letters are saved before the mark passes their changes.
+    const screened = { ...whole, screenedOut: await this.deadLetters.addAhead(delivery.changes, rejected) };
+    await (screened.screenedOut.size > 0 ? this.narrow(delivery, screened) : this.halve(delivery, screened));
+  }
+
+  private async halve(delivery: Delivery, whole: Whole): Promise<void> {
+    for (const half of cut(delivery, splitPoint(delivery.changes), whole)) await this.writePart(half, whole);
   }
 
   private async skip(delivery: Delivery, problem: Problem): Promise<void> {
@@ -96,9 +134,7 @@ export class NarrowingWriter {
       changesKey(change) && !change.half
         ? [{ ...change, op: 'delete', after: null, supplied: undefined, half: 'old' }]
         : [];
-    const seen: Change[] = change.after
-      ? [{ ...change, op: 'seen', before: change.after, after: null, supplied: undefined, half: undefined }]
-      : [];
+    const seen: Change[] = change.after ? [seenOf(change)] : [];
     // Either may be rejected in its turn.
     const choices = leaving.length > 0 ? [[...leaving, ...seen], seen, leaving] : [seen];
     for (const changes of choices.filter(({ length }) => length > 0)) {

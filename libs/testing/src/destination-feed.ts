@@ -9,6 +9,7 @@ import {
   type DestinationConnector,
   type DestinationContext,
   type Origin,
+  type Problem,
   type SyncConfig,
   type TableShape,
 } from '@millrace/contracts';
@@ -26,6 +27,7 @@ export interface FeedOptions {
 /** Feeds a destination through a real pump, from a log that is sent again from the mark after each failure. */
 export class DestinationFeed {
   readonly deadLetters: Change[] = [];
+  readonly problems: Problem[] = [];
   readonly warnings: Record<string, string | null> = {};
   readonly context: Omit<DestinationContext, 'writer'>;
   private readonly log: Change[] = [];
@@ -83,7 +85,11 @@ export class DestinationFeed {
       start: { position: this.mark, written: this.mark, cursor: null },
       reading: new AbortController(),
       save: () => Promise.resolve(),
-      setAside: (change) => Promise.resolve(void this.deadLetters.push(change)),
+      setAside: (change, problem) => {
+        this.deadLetters.push(change);
+        this.problems.push(problem);
+        return Promise.resolve();
+      },
       onWritten: () => undefined,
     });
     await pump.run();

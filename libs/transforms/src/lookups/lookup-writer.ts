@@ -1,4 +1,12 @@
-import { actionOf, isOfCopy, type Change, type Delivery, type Destination, type Lookup } from '@millrace/contracts';
+import {
+  actionOf,
+  isOfCopy,
+  type Change,
+  type Delivery,
+  type Destination,
+  type Lookup,
+  type Problem,
+} from '@millrace/contracts';
 import { Answers } from './answers';
 import { MAX_ANSWER_BYTES, type Outcome } from './call-queue';
 import type { JoinConfig } from './record-join';
@@ -65,6 +73,10 @@ export class LookupWriter implements Destination {
       await this.destination.write(delivery);
     }
     this.answers.release(delivery.through);
+  }
+
+  async screen(changes: readonly Change[]): Promise<ReadonlyMap<Change, Problem>> {
+    return (!changes.some(isUnmapped) && (await this.destination.screen?.(changes))) || new Map();
   }
 
   async close(): Promise<void> {

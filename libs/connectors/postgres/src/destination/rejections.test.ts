@@ -2,6 +2,7 @@ import { afterEach, beforeEach, expect, test } from '@jest/globals';
 import { DestinationFeed, createDatabase, testPostgres, textTable } from '@millrace/testing';
 import { readValue } from '@millrace/values';
 import { postgresDestination } from './connector';
+import { FEW_TO_SCREEN } from './screening';
 
 let database, feeds;
 beforeEach(async () => {
@@ -73,6 +74,72 @@ test.each([
     expect(await database.query(`select from t where v = 'large'`)).toHaveLength(21);
   },
 );
+
+const many = (make) => Array.from({ length: 2 * FEW_TO_SCREEN }, (_, id) => make(String(id), id));
+const commitsOf = async (name) => (await database.query(`select distinct xmin::text from ${name}`)).length;
+
+test('bad values among many rows are all found at once, and the rest are written together', async () => {
+  const feed = await start(`create table t (id int primary key, v varchar(2000) not null check (v <> 'bad'),
+    own serial check (own > 0), twice int generated always as (2 * id) stored not null)`);
+  const bad = { 0: 'bad', 1: null, 170: 'x'.repeat(2001), 171: 'a\0b', 399: 'bad' };
+  const rows = many((id) => insert(t, id, id in bad ? bad[id] : 'line 7\n\\.\n'.repeat(100)));
+  await feed.send(...rows, insert(t, 'no number', ''));
+  expect(lettersOf(feed)).toEqual([...Object.keys(bad), 'no number'].map((id) => `insert ${id}`));
+  expect([(await rowsOf('t')).length, await commitsOf('t')]).toEqual([395, 1]);
+  expect(feed.problems[0]).toMatchObject({
+    code: 'ROW_REJECTED',
+    message: 'new row for relation "t" violates check constraint "t_v_check"',
+  });
+  expect(await database.query(`select from pg_class where relname like 'sieve%'`)).toEqual([]);
+});
+
+test('among many rows, what only a write can judge is left to it', async () => {
+  const feed = await start(`create table t (id text primary key, v text unique check (v <> 'bad'))`);
+  await feed.send(insert(t, 'old', 'moving'));
+  await feed.send(
+    [insert(t, 'mended', 'bad'), update(t, 'mended', 'good')],
+    ...many((id) => insert(t, id, id)),
+    ...[
+      insert(t, 'twin', '7'),
+      insert(t, 'plain', 'bad'),
+      [t, { op: 'update', before: ['old', undefined], after: ['new', 'bad'] }] as any,
+    ],
+  );
+  expect(lettersOf(feed).sort()).toEqual(['insert plain', 'insert twin', 'update new']);
+  expect(await database.query(`select id from t where id >= 'a'`)).toEqual([{ id: 'mended' }]);
+});
+
+test.each([
+  [
+    'a trigger mends',
+    `alter table t add check (v <> 'odd'); ${triggerOn('insert', `new.v = replace(new.v, 'odd', 'mended')`)}`,
+  ],
+  [
+    'an earlier row makes good',
+    `create function follows() returns boolean language sql as $$ select exists (select from public.t where id = '0') $$;
+     alter table t add check (v <> 'odd' or follows())`,
+  ],
+])('a value that %s is not set aside with the bad ones', async (_, ddl) => {
+  const feed = await start(`${PLAIN}; alter table t add check (v <> 'bad'); ${ddl}`, FIRE);
+  await feed.send(...many((id) => insert(t, id, { 300: 'odd', 350: 'bad' }[id] ?? '')));
+  expect(lettersOf(feed)).toEqual(['insert 350']);
+});
+
+test("a large copy's sweep spares the rows that were set aside", async () => {
+  const feed = await start(`create table t (id int primary key, v text check (v <> 'bad'))`);
+  await feed.send(insert(t, '7', 'old'), insert(t, '-1', 'stale'));
+  await feed.send(...recopy(t, ...many((id) => copy(t, id === '300' ? 'x' : id, id === '7' ? 'bad' : 'new'))));
+  expect(await database.query(`select id from t where v <> 'new'`)).toEqual([{ id: 7 }]);
+  expect([lettersOf(feed), (await rowsOf('t')).length]).toEqual([['copy 7', 'copy x'], 399]);
+});
+
+test('a long run of bad values among many rows stops at its limit, with all before it written', async () => {
+  const feed = await start(`create table t (id text primary key, v text check (v <> 'bad'))`);
+  await expect(feed.send(...many((id, at) => insert(t, id, at < 50 ? '' : 'bad')))).rejects.toMatchObject({
+    code: 'TOO_MANY_DEAD_LETTERS',
+  });
+  expect([(await rowsOf('t')).length, feed.deadLetters.length]).toEqual([50, 100]);
+});
 
 test('a sweep that is rejected leaves its rows and says so, and the stream goes on', async () => {
   const feed = await start(`${PLAIN}; ${triggerOn('delete', `raise 'no'`)}`, FIRE);

@@ -1,4 +1,4 @@
-import type { Change, Delivery, Destination, DestinationContext, Mark } from '@millrace/contracts';
+import type { Change, Delivery, Destination, DestinationContext, Mark, Problem } from '@millrace/contracts';
 import { Turnstile } from '@millrace/pipeline';
 import { endpointOf } from '@millrace/postgres-client';
 import { TableWriter } from './table-writer';
@@ -54,6 +54,11 @@ export class RestingWriter implements Destination {
     await (this.writer ?? (await this.wake())).write(delivery);
     this.isBusy = false;
     this.restSoon();
+  }
+
+  /** It follows a write that failed, after which there is no rest. */
+  screen(changes: readonly Change[]): Promise<Map<Change, Problem>> {
+    return (this.writer as TableWriter).screen(changes);
   }
 
   async close(): Promise<void> {

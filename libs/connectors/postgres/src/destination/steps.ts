@@ -14,6 +14,8 @@ function isLeftToTheCopy({ early, op }: Change, { target, shape, rules }: Bindin
   return shape.key.length === 0 || (target.needsParents && rules.mode === 'mirror');
 }
 
+const heedsSeenKeys = ({ target, rules }: Binding): boolean => target.notesSeenKeys || rules.mode === 'enrich';
+
 /**
  * Gathers each table's changes into as few steps as it can. A change joins an earlier step of its table unless a
  * trigger or a foreign key could tell that it had passed the changes between them.
@@ -27,6 +29,9 @@ export function stepsOf(
   const [tied, free] = [new Map<Binding, Step>(), new Map<Binding, Step>()];
   // A short cut to those that take any ordinary row change.
   const byShape = new Map<TableShape, Step>();
+  // Leaves cannot tell each other's order.
+  let areTiedLeaves = true;
+  let startsCopy = false;
   for (const change of changes) {
     const kind = carriesRow(change) ? 'rows' : change.op;
     const isOrdinary = kind === 'rows' && !change.requested && !change.early && !change.half;
@@ -39,13 +44,18 @@ export function stepsOf(
     const binding = bindingOf(change);
     if (!binding) return undefined;
     if (kind === 'shape' || kind === 'marker' || isLeftToTheCopy(change, binding)) continue;
-    const { firesTriggers, hasForeignKeys, keepsSourceOrder } = binding.target;
-    if (keepsSourceOrder && (tied.size > (tied.has(binding) ? 1 : 0) || (firesTriggers && free.size > 0))) {
+    startsCopy ||= kind === 'copy-start';
+    if (kind === 'seen' && !startsCopy && !heedsSeenKeys(binding)) continue;
+    const { firesTriggers, hasForeignKeys, keepsSourceOrder, isLeaf } = binding.target;
+    const meetsTied = tied.size > (tied.has(binding) ? 1 : 0) && !(isLeaf && areTiedLeaves);
+    if (keepsSourceOrder && (meetsTied || (firesTriggers && free.size > 0))) {
       tied.clear();
+      areTiedLeaves = true;
       if (firesTriggers) free.clear();
       byShape.clear();
     }
     const open = firesTriggers || hasForeignKeys ? tied : free;
+    if (open === tied) areTiedLeaves &&= isLeaf;
     step = open.get(binding);
     if (step?.kind !== kind || (kind !== 'rows' && kind !== 'sweep' && kind !== 'seen')) {
       if (step) byShape.clear();

@@ -6,6 +6,7 @@ import {
   type Destination,
   type DestinationContext,
   type Mark,
+  type Problem,
 } from '@millrace/contracts';
 import { Session, type Script } from '@millrace/postgres-client';
 import type { Method } from './apply-rows';
@@ -17,6 +18,7 @@ import { draftDelivery, endsCopy, triggerCheck, type Order } from './delivery-sc
 import { Draft } from './draft';
 import { Enrichment } from './enrichment';
 import { followLabels } from './enum-labels';
+import { screenSteps } from './screening';
 import { SourceIndexes } from './source-indexes';
 import { stepsOf, type Step } from './steps';
 import { TableWide } from './table-wide';
@@ -104,6 +106,10 @@ export class TableWriter implements Destination {
 
   write(delivery: Delivery): Promise<void> {
     return this.watch.during(this.apply(delivery));
+  }
+
+  screen(changes: readonly Change[]): Promise<Map<Change, Problem>> {
+    return screenSteps(this.session, (!this.enrichment && stepsOf(changes, this.bindings.of)) || []);
   }
 
   close(): Promise<void> {

@@ -1,0 +1,130 @@
+import { randomBytes } from 'node:crypto';
+import { mayUpdate } from '@millrace/conflation';
+import { problemOf, type Change, type Problem, type Row } from '@millrace/contracts';
+import { MAX_IN_A_ROW } from '@millrace/pipeline';
+import { Script, quoteName, sqlStateOf, writeCopyLine, type Session } from '@millrace/postgres-client';
+import { ByteWriter, hasUnchanged, keyOf } from '@millrace/values';
+import type { Binding } from './binding';
+import { bytesOf } from './set-statements';
+import type { Step } from './steps';
+import { isUnknownLabel, rowRejected } from './write-errors';
+
+/** Among fewer changes of a table, halving finds a bad one as soon. */
+export const FEW_TO_SCREEN = 200;
+/** What follows a bad line has to be sent again. */
+const BYTES_AT_ONCE = 256 * 1024;
+/** Bad data, NOT NULL and CHECK. */
+const VALUE_FAULTS = /^(22|23502|23514)/;
+
+// Such a function may read rows that an earlier change would have written.
+const CHECKS_MAY_VARY = `
+  select from pg_catalog.pg_constraint k
+  join pg_catalog.pg_depend on (classid, objid) = (k.tableoid, k.oid)
+  join pg_catalog.pg_proc p on (refclassid, refobjid) = (p.tableoid, p.oid)
+  where contype = 'c' and (conrelid = $1 or contypid <> 0) and provolatile <> 'i' limit 1`;
+
+type Rejection = [Change, Problem];
+
+/** Those that would be tried as a whole row even by themselves, and whose key has no other change to merge with. */
+function loneRowsOf({ shape, rules }: Binding, changes: readonly Change[]): Change[] {
+  const byKey = new Map<string | Change, Change | null>();
+  for (const change of changes) {
+    const { op, before, after, half } = change;
+    const [key, oldKey] = [after ?? before, before].map((row) => row && (keyOf(row, shape.key) || change));
+    const isTried = after && !half && !hasUnchanged(after) && (op !== 'update' || mayUpdate(change, rules));
+    const moves = oldKey !== null && oldKey !== key;
+    if (moves) byKey.set(oldKey, null);
+    if (key) byKey.set(key, isTried && !moves && !byKey.has(key) ? change : null);
+  }
+  return [...byKey.values()].filter((change) => change !== null);
+}
+
+/** A temporary table with the types and checks of a table's written columns, and no index, trigger or log to pay for. */
+class Sieve {
+  /** No value can hold it, so it shows where an error's own words are, in any language. */
+  private readonly name = `sieve_${randomBytes(12).toString('hex')}`;
+
+  constructor(
+    private readonly session: Session,
+    private readonly binding: Binding,
+  ) {}
+
+  async sift(changes: readonly Change[]): Promise<Rejection[]> {
+    const { table, target, written } = this.binding;
+    const kept = new Set(written.columns.map(({ quoted }) => quoted));
+    const drops = target.columns
+      .map(({ name }) => quoteName(name))
+      .filter((quoted) => !kept.has(quoted))
+      .map((quoted) => `alter table pg_temp.${this.name} drop column ${quoted};`);
+    await this.define(`create temp table ${this.name} (like ${table} including constraints); ${drops.join(' ')}`);
+    try {
+      return await this.pour(changes);
+    } finally {
+      await this.define(`drop table pg_temp.${this.name}`);
+    }
+  }
+
+  private define(sql: string): Promise<unknown> {
+    return this.session.query(`set local synchronous_commit = off; ${sql}`);
+  }
+
+  /** A `COPY` names its first bad line, and the next goes on from there. So each row is read once. */
+  private async pour(changes: readonly Change[]): Promise<Rejection[]> {
+    const { written, target } = this.binding;
+    const rows = changes.map(({ after }) => after as Row);
+    const lines = new ByteWriter(bytesOf(rows));
+    const starts = [0, ...rows.map((row) => (writeCopyLine(lines, row, written.mask), lines.length))];
+    const rejections: Rejection[] = [];
+    for (let from = 0, to = 0, inARow = 0; from < rows.length && inARow <= MAX_IN_A_ROW;) {
+      while (to < rows.length && starts[to] - starts[from] < BYTES_AT_ONCE) to++;
+      const script = new Script();
+      script
+        .copyInto(`pg_temp.${this.name} (${written.list})`, starts[to] - starts[from])
+        .range(lines.buffer, starts[from], starts[to]);
+      try {
+        await this.session.run(script);
+        [from, inARow] = [to, 0];
+      } catch (error) {
+        const line = this.badLineOf(error);
+        if (!line) throw error;
+        const problem = problemOf(rowRejected(error));
+        const message = problem.message.replaceAll(this.name, () => target.name);
+        rejections.push([changes[from + line - 1], { ...problem, message }]);
+        [from, inARow] = [from + line, line === 1 ? inARow + 1 : 1];
+      }
+    }
+    return rejections;
+  }
+
+  /** From 1. An unknown label is no fault, since it may yet be added. */
+  private badLineOf(error: unknown): number | undefined {
+    if (!VALUE_FAULTS.test(sqlStateOf(error) ?? '') || isUnknownLabel(error)) return undefined;
+    const { where = '' } = (error as { cause: { where?: string } }).cause;
+    return Number(new RegExp(`${this.name}\\D+(\\d+)`).exec(where)?.[1]) || undefined;
+  }
+}
+
+async function screenTable(session: Session, binding: Binding, changes: readonly Change[]): Promise<Rejection[]> {
+  const { target, rules } = binding;
+  // A trigger may mend a row.
+  if (changes.length <= FEW_TO_SCREEN || target.firesTriggers || rules.onNew !== 'insert') return [];
+  if ((await session.query(CHECKS_MAY_VARY, [target.id])).length > 0) return [];
+  return new Sieve(session, binding).sift(loneRowsOf(binding, changes)).catch((error: unknown) => {
+    // Whatever else the server objects to, the writes themselves will show.
+    if (sqlStateOf(error) === undefined) throw error;
+    return [];
+  });
+}
+
+/** Finds, in one pass, the changes whose values their tables would reject. */
+export async function screenSteps(session: Session, steps: readonly Step[]): Promise<Map<Change, Problem>> {
+  const byTable = new Map<Binding, Change[][]>();
+  for (const { kind, binding, changes } of steps) {
+    if (kind !== 'rows') continue;
+    if (!byTable.has(binding)) byTable.set(binding, []);
+    byTable.get(binding)?.push(changes);
+  }
+  const rejections: Rejection[][] = [];
+  for (const [binding, runs] of byTable) rejections.push(await screenTable(session, binding, runs.flat()));
+  return new Map(rejections.flat());
+}
