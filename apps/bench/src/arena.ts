@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { startPostgres } from '@millrace/local-servers';
-import { createDatabase, tableChecksum, waitFor, type Database } from '@millrace/testing';
+import { createDatabase, startProxy, tableChecksum, waitFor, type Database, type TcpProxy } from '@millrace/testing';
 import { CREATE_ORDERS, ORDER_COLUMNS } from './orders';
 
 type Settings = Readonly<Record<string, string>>;
@@ -25,6 +25,8 @@ const DRAIN_TIMEOUT_MS = 10 * 60_000;
 export class Arena {
   private readonly cleanups: (() => Promise<unknown>)[] = [];
   private readonly abandoned = new AbortController();
+  private moveTarget?: (url: string) => Promise<unknown>;
+  private proxy?: TcpProxy;
   source!: Database;
   target!: Database;
 
@@ -32,8 +34,8 @@ export class Arena {
   static async with<T>(use: (arena: Arena) => Promise<T>, settings: Settings = SETTINGS): Promise<T> {
     const arena = new Arena();
     try {
-      arena.source = await arena.startDatabase('source', settings);
-      arena.target = await arena.startDatabase('target', settings);
+      const starting = ['source', 'target'].map((name) => arena.startDatabase(name, settings));
+      [arena.source, arena.target] = await Promise.all(starting);
       return await use(arena);
     } finally {
       for (const cleanup of arena.cleanups.reverse()) await cleanup();
@@ -55,11 +57,37 @@ export class Arena {
     void exited.then(() => this.abandoned.abort(new Error(`${name} ended`)));
   }
 
+  /** A contender says how it is sent to another address of the target. */
+  onTargetMove(move: (url: string) => Promise<unknown>): void {
+    this.moveTarget = move;
+  }
+
+  /** From the first call on, the contender reaches the target only through this proxy. */
+  async proxyToTarget(): Promise<TcpProxy> {
+    if (this.proxy) return this.proxy;
+    if (!this.moveTarget) throw new Error('The contender cannot be sent through a proxy');
+    const proxy = (this.proxy = await startProxy(this.target.url));
+    // It goes last, so that the contender can stop in peace.
+    this.cleanups.unshift(() => proxy.close());
+    const sessions = await this.target.query<{ pid: number }>(
+      `select pid from pg_stat_activity where application_name <> ''`,
+    );
+    await this.moveTarget(proxy.url);
+    await waitFor('the contender to leave its direct connections', async () => {
+      const left = await this.target.query('select from pg_stat_activity where pid = any ($1)', [
+        sessions.map(({ pid }) => pid),
+      ]);
+      return left.length === 0;
+    });
+    return proxy;
+  }
+
   /** Runs SQL on the source without waiting for the disk at each commit. The next fence does. */
   async generate(sql: string): Promise<void> {
     const session = await this.source.connect();
-    // A loop keeps the plan that it made while the table was small.
-    await session.query('set synchronous_commit = off; set enable_seqscan = off');
+    // A loop plans each statement once, and so while the table is still small.
+    await session.query(`
+      set synchronous_commit = off; set plan_cache_mode = force_generic_plan; set enable_seqscan = off; set jit = off`);
     await session.query(sql);
     await session.end();
   }
@@ -73,15 +101,16 @@ export class Arena {
       [note],
     );
     return () =>
-      this.until(
-        'the last change to reach the target',
-        async () => (await this.target.query('select from orders where id = 0 and note = $1', [note])).length,
-      );
+      this.untilFound('the last change to reach the target', `select from orders where id = 0 and note = '${note}'`);
   }
 
   /** Waits as long as a load may take. */
   until<T>(what: string, condition: () => Promise<T>, intervalMs = 15): ReturnType<typeof waitFor<T>> {
     return waitFor(what, condition, { timeoutMs: DRAIN_TIMEOUT_MS, intervalMs, signal: this.abandoned.signal });
+  }
+
+  async untilFound(what: string, sql: string, database = this.target): Promise<void> {
+    await this.until(what, async () => (await database.query(sql)).length);
   }
 
   async untilSlotsAreGone(): Promise<void> {
@@ -106,10 +135,10 @@ export class Arena {
     await Promise.all([this.source.query(sql), this.target.query(sql)]);
   }
 
-  async checkTables(table = 'orders', columns = ORDER_COLUMNS): Promise<void> {
-    const [target, source] = await Promise.all(
-      [this.target, this.source].map(async (side) => JSON.stringify(await tableChecksum(side, table, columns))),
-    );
+  /** Each table is SQL. */
+  async checkTables(table = 'orders', columns = ORDER_COLUMNS, atSource = table): Promise<void> {
+    const checksums = [tableChecksum(this.target, table, columns), tableChecksum(this.source, atSource, columns)];
+    const [target, source] = (await Promise.all(checksums)).map((checksum) => JSON.stringify(checksum));
     if (target !== source) throw new Error(`The tables differ: the source has ${source}, and the target ${target}`);
   }
 

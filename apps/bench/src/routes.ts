@@ -1,4 +1,4 @@
-import { startKafka, startPostgres, startRedis } from '@millrace/local-servers';
+import { startKafka, startPostgres, startRedis, type LocalServer } from '@millrace/local-servers';
 import { startCluster, startStandalone, type ApiClient, type Cluster, type Product } from '@millrace/testing';
 import type { Arena } from './arena';
 import type { OnOutput } from './contenders/contender';
@@ -11,15 +11,21 @@ export interface Route<Running extends Product = Product> {
   start(arena: Arena, onOutput: OnOutput): Promise<Running>;
 }
 
+export async function hostClusterServers(
+  arena: Arena,
+): Promise<{ brokers: string[]; redisUrl: string; databaseUrl: string }> {
+  const host = async <Server extends LocalServer>(starting: Promise<Server>): Promise<Server> =>
+    arena.host(await starting);
+  const [kafka, redis, store] = await Promise.all([host(startKafka()), host(startRedis()), host(startPostgres())]);
+  return { brokers: kafka.brokers, redisUrl: redis.url, databaseUrl: store.url };
+}
+
 export const CLUSTER: Route<Cluster> = {
   name: 'cluster',
   title: 'Millrace, cluster route',
   usesJvm: true,
   async start(arena, onOutput) {
-    const { brokers } = arena.host(await startKafka());
-    const redisUrl = arena.host(await startRedis()).url;
-    const databaseUrl = arena.host(await startPostgres()).url;
-    return startCluster({ databaseUrl, brokers, redisUrl, onOutput });
+    return startCluster({ ...(await hostClusterServers(arena)), onOutput });
   },
 };
 
@@ -30,6 +36,10 @@ export const DIRECT: Route = {
   start: (_arena, onOutput) => startStandalone({}, { onOutput }),
 };
 
+export const ROUTES: readonly Route[] = [CLUSTER, DIRECT];
+
+export const pidsOf = ({ processes }: Product): number[] => processes.map(({ pid }) => pid);
+
 /** Starts it with a connection to each of the arena's databases. */
 export async function hostProduct(arena: Arena, route: Route, onOutput: OnOutput): Promise<Product> {
   const product = arena.host(await route.start(arena, onOutput));
@@ -37,6 +47,13 @@ export async function hostProduct(arena: Arena, route: Route, onOutput: OnOutput
   for (const { name, url } of [arena.source, arena.target])
     await product.api.put(`/v1/connections/${name}`, { type: 'postgres', url });
   return product;
+}
+
+/** For a listener that makes no copy. */
+export async function untilRunning(arena: Arena, api: ApiClient, listener: string): Promise<void> {
+  const isRunning = async (): Promise<boolean> =>
+    (await api.get<{ state: string }>(`/v1/listeners/${listener}`)).state === 'Running';
+  await arena.until(`the listener "${listener}" to run`, isRunning);
 }
 
 /** Saves a sync and its listener, and gives the function that deletes the listener. */

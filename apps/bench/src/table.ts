@@ -1,5 +1,3 @@
-export const verdict = (figure: number, limit: number): string => (figure <= limit ? 'met' : 'MISSED');
-
 /** The first column is aligned left, and the others right. */
 export function table(rows: readonly (readonly string[])[]): string {
   const width = (column: number): number => Math.max(...rows.map((row) => row[column].length));

@@ -1,27 +1,28 @@
 import { KafkaClient, RecordBatch, produceBatches } from '@millrace/kafka';
-import { TestTopic, tableChecksum } from '@millrace/testing';
+import { createTopics } from '@millrace/testing';
 import { ByteWriter } from '@millrace/values';
 import type { Arena } from '../arena';
-import { ORDER_COLUMNS } from '../orders';
+import { CREATED_AT_TEXT, ORDER_COLUMNS, insertOrders } from '../orders';
 
 /** One for each core, so that Kafka Connect can run a task on each. */
 export const PARTITIONS = 2;
 const ROWS_PER_BATCH = 2000;
 
-/** A topic with a message for each row of the source's `orders`, as they were when it was filled. */
+/** A topic with a message for each id from 1 to `rows`. They take turns over the partitions. */
 export interface Backlog {
   readonly topic: string;
   readonly rows: number;
   /** What all its rows have as their status. */
   readonly status: string;
-  readonly checksum: string;
+  /** SQL for its rows, at the source. */
+  readonly table: string;
 }
 
 /** Flat JSON, as Debezium's tuned source writes it and its sink reads it best. */
-const MESSAGES = `
+const messagesOf = (table: string): string => `
   select json_build_object('id', id)::text as key, row_to_json(flat)::text as value
-  from (select id, customer_id, status, amount, note, to_char(created_at at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"') as created_at,
-               meta::text from orders where id > $1 and id <= $2 order by id) flat`;
+  from (select id, customer_id, status, amount, note, ${CREATED_AT_TEXT} as created_at, meta::text
+        from ${table} as backlog where id > $1 and id <= $2 order by id) flat`;
 
 function batchOf(messages: readonly { key: string; value: string }[]): Promise<Buffer> {
   const batch = new RecordBatch(messages.length * 300);
@@ -35,23 +36,15 @@ function batchOf(messages: readonly { key: string; value: string }[]): Promise<B
   return batch.finish('lz4');
 }
 
-export async function checksumOf(database: Arena['source']): Promise<string> {
-  return JSON.stringify(await tableChecksum(database, 'orders', ORDER_COLUMNS));
-}
-
-/** The source has the ids from 1 to `rows`, which take turns over the partitions. */
-export async function fillTopic(arena: Arena, brokers: string[], rows: number, status: string): Promise<Backlog> {
-  await arena.source.query('update orders set status = $1', [status]);
-  const made = await TestTopic.create(brokers, { partitions: PARTITIONS });
-  await made.close();
-  const [topic, kafka] = [made.name, new KafkaClient({ brokers, clientId: 'bench', retentionHours: 1 })];
-  for (let done = 0; done < rows; done += ROWS_PER_BATCH * PARTITIONS) {
-    const messages = await arena.source.query<{ key: string; value: string }>(MESSAGES, [
-      done,
-      done + ROWS_PER_BATCH * PARTITIONS,
-    ]);
+async function fillTopic(arena: Arena, brokers: readonly string[], { topic, rows, table }: Backlog): Promise<void> {
+  await createTopics(brokers, { [topic]: PARTITIONS });
+  const kafka = new KafkaClient({ brokers, clientId: 'bench', retentionHours: 1 });
+  arena.atEnd(() => Promise.resolve(kafka.close()));
+  const step = ROWS_PER_BATCH * PARTITIONS;
+  for (let done = 0; done < rows; done += step) {
+    const messages = await arena.source.query<{ key: string; value: string }>(messagesOf(table), [done, done + step]);
     const batches = await Promise.all(
-      Array.from({ length: Math.min(PARTITIONS, messages.length) }, async (_, partition) => ({
+      Array.from({ length: PARTITIONS }, async (_, partition) => ({
         topic,
         partition,
         bytes: await batchOf(messages.filter((_, at) => at % PARTITIONS === partition)),
@@ -60,6 +53,28 @@ export async function fillTopic(arena: Arena, brokers: string[], rows: number, s
     const unsent = new Set(batches);
     await kafka.withLink((link) => link.request((cluster) => produceBatches(cluster, unsent)));
   }
-  kafka.close();
-  return { topic, rows, status, checksum: await checksumOf(arena.source) };
+}
+
+/** Fills each topic once, from the source's `orders`, however many rounds read it. */
+export class Backlogs {
+  private readonly filled = new Set<string>();
+  private sourceRows = 0;
+
+  constructor(
+    private readonly arena: Arena,
+    private readonly brokers: readonly string[],
+  ) {}
+
+  /** `rows` is a multiple of the partitions. */
+  async of(rows: number, status: string): Promise<Backlog> {
+    const columns = ORDER_COLUMNS.map((name) => (name === 'status' ? `'${status}'::text as status` : name));
+    const table = `(select ${columns.join()} from orders where id <= ${rows})`;
+    const backlog = { topic: `${status}-${rows}`, rows, status, table };
+    if (this.filled.has(backlog.topic)) return backlog;
+    await this.arena.generate(insertOrders(`generate_series(${this.sourceRows + 1}::bigint, ${rows}) as n`));
+    this.sourceRows = Math.max(this.sourceRows, rows);
+    await fillTopic(this.arena, this.brokers, backlog);
+    this.filled.add(backlog.topic);
+    return backlog;
+  }
 }

@@ -1,146 +1,105 @@
-import { DEBEZIUM_JDBC_SINK, startKafka } from '@millrace/local-servers';
-import { ApiClient } from '@millrace/testing';
-import { Arena } from '../arena';
-import type { Contender, OnOutput } from '../contenders/contender';
-import { hostConnect } from '../contenders/debezium';
+import { DEBEZIUM_JDBC_SINK } from '@millrace/local-servers';
+import type { Arena } from '../arena';
+import type { Copier, OnOutput } from '../contenders/contender';
+import { debezium } from '../contenders/debezium';
 import { sinkSettings } from '../contenders/debezium-settings';
-import { digits, scaled } from '../loads/load';
-import { startMeter, type Usage } from '../meter';
-import { insertOrders } from '../orders';
-import { outputOf, progress, type PartOptions } from '../race';
-import { CLUSTER, DIRECT, hostProduct, type Route } from '../routes';
-import { table, verdict } from '../table';
-import { PARTITIONS, checksumOf, fillTopic, type Backlog } from './kafka-backlog';
+import { hostConnect } from '../contenders/kafka-connect';
+import { timeEach, type Entrant, type Heat, type Result, type Trial } from '../heats';
+import { timeFromBeginning } from '../loads/beginning';
+import type { Usage } from '../meter';
+import { scaled } from '../numbers';
+import type { PartOptions } from '../options';
+import { ORDERS } from '../orders';
+import { ROUTES, pidsOf, saveListener, type Route } from '../routes';
+import { twiceDebezium } from '../targets';
+import { Backlogs, PARTITIONS, type Backlog } from './kafka-backlog';
+import { hostBesideKafka } from './kafka-beside';
 
 const ROWS = 400_000;
-const TARGET_RATIO = 2;
-const LOADS = ['new keys', 'known keys'];
-const TYPES = {
-  id: 'bigint',
-  customer_id: 'integer',
-  status: 'text',
-  amount: 'numeric(12,2)',
-  note: 'text',
-  created_at: 'timestamptz',
-  meta: 'text',
-};
 
-interface Sink {
-  readonly pids: number[];
-  /** Whether its time counts only from its first row. */
-  readonly startsSlowly: boolean;
-  /** Gives the function that ends it. */
-  begin(name: string, topicName: string): Promise<() => Promise<unknown>>;
+const heatOf = (keys: string): Heat => ({
+  name: `kafka-${keys}-keys`,
+  description:
+    `a backlog of JSON messages in ${PARTITIONS} partitions, into a table. ` +
+    "Millrace's time counts its start, and the JDBC sink's runs from its first row",
+  targets: twiceDebezium(),
+});
+const [NEW_KEYS, KNOWN_KEYS] = ['new', 'known'].map(heatOf);
+
+/** A message holds its JSON column as a string. */
+const COLUMNS = ORDERS.columns.map(({ name, type }) => ({ name, type: type === 'jsonb' ? 'text' : type }));
+
+interface Sink extends Entrant {
+  /** Starts a broker too. */
+  start(arena: Arena, onOutput: OnOutput): Promise<{ brokers: readonly string[]; copierOf: (topic: string) => Copier }>;
 }
-type StartSink = (arena: Arena, brokers: string[], onOutput: OnOutput) => Promise<Sink>;
 
-const millrace =
-  (route: Route): StartSink =>
-  async (arena, brokers, onOutput) => {
-    const { api, processes } = await hostProduct(arena, route, onOutput);
-    await api.put('/v1/connections/topics', { type: 'kafka', bootstrapServers: brokers.join() });
-    await api.put('/v1/syncs/orders', { destination: { type: 'postgres', connection: 'target', table: 'orders' } });
-    const columns = Object.entries(TYPES).map(([name, type]) => ({ name, type }));
-    const listener = {
-      eventConnectorType: 'kafka',
-      connectionAttributes: { connection: 'topics' },
-      dataSyncConfig: 'orders',
-      status: 'Enabled',
-    };
-    return {
-      pids: processes.map(({ pid }) => pid),
-      startsSlowly: false,
-      async begin(name, topicName) {
-        await api.put(`/v1/listeners/${name}`, { ...listener, topic: { topicName, columns, key: ['id'] } });
-        return () => api.delete(`/v1/listeners/${name}`);
+const millraceOn = (route: Route): Sink => ({
+  ...route,
+  async start(arena, onOutput) {
+    const { product, brokers } = await hostBesideKafka(arena, route, onOutput);
+    const listener = { eventConnectorType: 'kafka', connectionAttributes: { connection: 'kafka' } };
+    const copierOf = (topicName: string): Copier => ({
+      pids: pidsOf(product),
+      begin: (name) =>
+        saveListener(
+          product.api,
+          name,
+          { topicName, columns: COLUMNS, key: ORDERS.key },
+          { table: 'orders' },
+          { listener },
+        ),
+    });
+    return { brokers, copierOf };
+  },
+});
+
+const JDBC_SINK: Sink = {
+  ...debezium,
+  async start(arena, onOutput) {
+    const connect = await hostConnect(arena, [DEBEZIUM_JDBC_SINK], [], onOutput);
+    const settings = { ...sinkSettings(new URL(arena.target.url), 'throughput'), 'tasks.max': PARTITIONS };
+    const copierOf = (topics: string): Copier => ({
+      pids: [connect.worker.pid],
+      startsSlowly: true,
+      async begin(name) {
+        await connect.put({ ...settings, name, topics });
+        return () => connect.api.delete(`/connectors/${name}`);
       },
-    };
-  };
-
-const jdbcSink: StartSink = async (arena, brokers, onOutput) => {
-  const connect = await hostConnect(arena, brokers, [DEBEZIUM_JDBC_SINK], onOutput);
-  const settings = { ...sinkSettings(new URL(arena.target.url), 'throughput'), 'tasks.max': PARTITIONS };
-  return {
-    pids: [connect.worker.pid],
-    startsSlowly: true,
-    async begin(name, topics) {
-      await connect.put({ ...settings, name, topics });
-      return () => new ApiClient(connect.url).delete(`/connectors/${name}`);
-    },
-  };
+    });
+    return { brokers: connect.brokers, copierOf };
+  },
 };
 
-const SINKS: Record<string, StartSink> = { debezium: jdbcSink, direct: millrace(DIRECT), cluster: millrace(CLUSTER) };
-
-async function drain(
-  arena: Arena,
-  sink: Sink,
-  name: string,
-  { topic, rows, status, checksum }: Backlog,
-): Promise<Usage> {
-  const arrived = async (firstId: number): Promise<number> =>
-    (
-      await arena.target.query('select from orders where id >= $1 and id < $2 and status = $3', [
-        firstId,
-        firstId + PARTITIONS,
-        status,
-      ])
-    ).length;
+async function drain(arena: Arena, copier: Copier, { rows, status, table }: Backlog): Promise<Usage> {
+  const oneOfEachPartition = (firstId: number): string =>
+    `select from orders where id >= ${firstId} and id < ${firstId + PARTITIONS} and status = '${status}'`;
   await arena.target.query('vacuum orders');
   await arena.onBoth('checkpoint');
-  let stop = startMeter(sink.pids);
-  const end = await sink.begin(name, topic);
-  if (sink.startsSlowly) {
-    await arena.until('the first row', () => arrived(1));
-    stop = startMeter(sink.pids);
-  }
-  await arena.until('the last rows', async () => (await arrived(rows - PARTITIONS + 1)) === PARTITIONS);
-  const usage = stop(rows);
-  if ((await checksumOf(arena.target)) !== checksum) throw new Error(`The table differs from the topic after ${name}`);
+  const { stopMeter, end } = await timeFromBeginning(arena, copier, oneOfEachPartition(1));
+  await arena.untilFound(
+    'the last rows',
+    `${oneOfEachPartition(rows - PARTITIONS + 1)} having count(*) = ${PARTITIONS}`,
+  );
+  const usage = stopMeter(rows);
+  await arena.checkTables('orders', undefined, table);
   await end();
   return usage;
 }
 
-function usagesOf({ name, title }: Contender, rows: number, options: PartOptions): Promise<Usage[]> {
-  return Arena.with(async (arena) => {
-    const { brokers } = arena.host(await startKafka());
-    await arena.generate(insertOrders(`generate_series(1, ${rows}::bigint) as n`));
-    const backlogs = [await fillTopic(arena, brokers, rows, 'new'), await fillTopic(arena, brokers, rows, 'paid')];
-    const sink = await SINKS[name](arena, brokers, outputOf(options));
-    const usages: Usage[] = [];
-    for (const round of ['warm-up', 'timed']) {
-      await arena.target.query('truncate orders');
-      for (const [at, backlog] of backlogs.entries()) {
-        usages[at] = await drain(arena, sink, `${round}-${at}`, backlog);
-        progress(
-          `${title}, kafka-source, ${LOADS[at]}, ${round}: ${digits(usages[at].changesPerSecond)}/s, tables equal`,
-        );
-      }
-    }
-    return usages;
-  });
-}
-
 /** A topic of JSON into a table: once with keys that the table lacks, and once with those that it has. */
-export async function kafkaSource(options: PartOptions): Promise<string> {
-  const rows = Math.max(PARTITIONS, scaled(ROWS, options.scale));
-  const results = new Map<Contender, Usage[]>();
-  for (const contender of options.contenders.filter(({ name }) => name in SINKS))
-    results.set(contender, await usagesOf(contender, rows, options));
-
-  const peer = [...results].find(([{ name }]) => name === 'debezium')?.[1];
-  const lines = LOADS.flatMap((load, at) =>
-    [...results].map(([{ title }, usages]) => {
-      const { changesPerSecond, ownCpu, allCpu } = usages[at];
-      const ratio = peer && peer !== usages ? changesPerSecond / peer[at].changesPerSecond : null;
-      const judged =
-        ratio === null ? ['', ''] : [`${ratio.toFixed(2)}x`, `${TARGET_RATIO}x, ${verdict(TARGET_RATIO, ratio)}`];
-      return [`${title}, ${load}`, digits(changesPerSecond), ownCpu.toFixed(1), allCpu.toFixed(1), ...judged];
-    }),
-  );
-  return [
-    `kafka-source: ${digits(rows)} JSON messages in ${PARTITIONS} partitions, from a backlog into a table`,
-    table([['', 'Messages/s', 'Own CPU s/M', 'All CPU s/M', 'Of Debezium', 'Target'], ...lines]),
-    "The ratio counts Millrace's start, and leaves out the JDBC sink's time before its first row.",
-  ].join('\n');
+export function kafkaSource(options: PartOptions): Promise<Result[]> {
+  return timeEach([...ROUTES.map(millraceOn), JDBC_SINK], options, async (sink, { arena, onOutput, time }) => {
+    const { brokers, copierOf } = await sink.start(arena, onOutput);
+    const backlogs = new Backlogs(arena, brokers);
+    const trialOf = (heat: Heat, status: string): Trial => {
+      const measure = async (scale: number): Promise<Usage> => {
+        if (heat === NEW_KEYS) await arena.target.query('truncate orders');
+        const backlog = await backlogs.of(scaled(ROWS, scale, PARTITIONS), status);
+        return drain(arena, copierOf(backlog.topic), backlog);
+      };
+      return { heat, warmUp: () => measure(options.scale), measure };
+    };
+    await time(trialOf(NEW_KEYS, 'new'), trialOf(KNOWN_KEYS, 'paid'));
+  });
 }

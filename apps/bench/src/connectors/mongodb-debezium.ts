@@ -1,9 +1,9 @@
-import { DEBEZIUM_JDBC_SINK, startKafka } from '@millrace/local-servers';
-import { withKafkaAdmin, type MongoDatabase } from '@millrace/testing';
+import { DEBEZIUM_JDBC_SINK } from '@millrace/local-servers';
+import type { MongoDatabase } from '@millrace/testing';
 import type { Arena } from '../arena';
 import type { OnOutput } from '../contenders/contender';
-import { hostConnect } from '../contenders/debezium';
 import { TOPIC, sinkSettings, sourceSettings, type Properties } from '../contenders/debezium-settings';
+import { hostConnect } from '../contenders/kafka-connect';
 
 const VERSION = '3.6.1';
 export const DEBEZIUM_MONGODB_TITLE = `Debezium ${VERSION}, tuned`;
@@ -53,9 +53,7 @@ function mongoSettings(arena: Arena, { url, name }: MongoDatabase): Properties {
 export async function startDebezium(arena: Arena, mongo: MongoDatabase, onOutput: OnOutput): Promise<number[]> {
   const pwd = new URL(arena.source.url).password;
   await mongo.db.client.db('admin').command({ createUser: 'debezium', pwd, roles: ['root'] });
-  const { brokers } = arena.host(await startKafka());
-  await withKafkaAdmin(brokers, (admin) => admin.createTopics({ topics: [{ topic: TOPIC }], waitForLeaders: false }));
-  const connect = await hostConnect(arena, brokers, [DEBEZIUM_MONGODB, DEBEZIUM_JDBC_SINK], onOutput);
+  const connect = await hostConnect(arena, [DEBEZIUM_MONGODB, DEBEZIUM_JDBC_SINK], [TOPIC], onOutput);
   await connect.put(mongoSettings(arena, mongo));
   await connect.put({
     ...sinkSettings(new URL(arena.target.url), 'throughput'),

@@ -1,14 +1,15 @@
 import { hash } from 'node:crypto';
 import type { AnyDocuments } from '@millrace/testing';
+import type { Heat } from '../heats';
+import { twiceDebezium } from '../targets';
 
 const STATUSES = ['new', 'paid', 'shipped'];
 const START_MS = Date.UTC(2025, 0, 1);
 const DOCUMENTS_AT_ONCE = 5000;
 
 /** The same writes for the collection and for a table, which then shows what the target must hold. */
-export interface MongoLoad {
-  readonly name: string;
-  /** Of the documents from `first` to `last`. */
+export interface MongoLoad extends Heat {
+  /** Of so many documents. */
   changes(count: number): number;
   write(orders: AnyDocuments, first: number, last: number): Promise<unknown>;
   sql(first: number, last: number): string;
@@ -33,8 +34,10 @@ export const orderOf = (n: number): { _id: bigint } & Record<string, unknown> =>
   created_at: new Date(START_MS + n * 1000),
 });
 
-const inserts: MongoLoad = {
-  name: 'inserts',
+export const mongoInserts: MongoLoad = {
+  name: 'mongodb-inserts',
+  description: "a backlog of a collection's inserts, into a table",
+  targets: twiceDebezium(),
   changes: (count) => count,
   async write(orders, first, last) {
     for (let from = first; from <= last; from += DOCUMENTS_AT_ONCE) {
@@ -49,9 +52,11 @@ const inserts: MongoLoad = {
     from generate_series(${first}::bigint, ${last}) as n`,
 };
 
-/** No document is changed twice, so neither side gains by conflating. */
-const mix: MongoLoad = {
-  name: 'updates and deletes',
+/** It works on what the inserts left. No document is changed twice, so neither side gains by conflating. */
+export const mongoMix: MongoLoad = {
+  name: 'mongodb-mix',
+  description: 'the same of updates and deletes',
+  targets: twiceDebezium(),
   changes: (count) => count / 2,
   async write(orders, first, last) {
     const among = (remainders: number[]): object => ({
@@ -66,6 +71,3 @@ const mix: MongoLoad = {
     where id between ${first} and ${last} and id % 10 in (1, 3, 5, 7);
     delete from orders where id between ${first} and ${last} and id % 10 = 9`,
 };
-
-/** Each works on what the one before it left. */
-export const MONGO_LOADS = [inserts, mix];

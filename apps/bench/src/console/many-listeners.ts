@@ -5,11 +5,13 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { MillraceClient } from '@millrace/api-client';
 import { cpuSeconds, peakResidentBytes, type Product } from '@millrace/testing';
 import { Arena } from '../arena';
-import { digits, scaled } from '../loads/load';
-import { inTransactions } from '../orders';
-import { outputOf, progress, type PartOptions } from '../race';
+import { digits, scaled } from '../numbers';
+import type { PartOptions } from '../options';
+import { outputOf, progress } from '../progress';
 import { CLUSTER, hostProduct } from '../routes';
-import { table, verdict } from '../table';
+import { inTransactions } from '../sql';
+import { table } from '../table';
+import { atMost } from '../verdict';
 import { medianMs, millrace, overviewMs } from './timings';
 
 const LISTENERS = 1_000;
@@ -96,7 +98,7 @@ export function manyListeners(options: PartOptions): Promise<string> {
       `console: ${digits(count)} enabled listeners in a cluster, each with a table and a sync of its own`,
       table([
         ['', 'Median ms', 'Target'],
-        ...timings.map(([what, ms, target]) => [what, digits(ms), `${digits(target)} ms, ${verdict(ms, target)}`]),
+        ...timings.map(([what, ms, target]) => [what, digits(ms), atMost(ms, target, ' ms')]),
       ]),
       `The first apply: ${(firstApplyMs / 1000).toFixed(0)} s. From then until all have copied: ${start}.`,
       `One new row in every table: ${burst}.`,

@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { signInLink, type MillraceClient } from '@millrace/api-client';
 import { BUILT_APPS, launchBrowser, WatchedPage, type Product } from '@millrace/testing';
 import type { Arena } from '../arena';
-import { percentile } from '../percentile';
+import { medianOf } from '../rounds';
 
 const COMMAND_TIMEOUT_MS = 10 * 60_000;
 
@@ -16,13 +16,12 @@ const untilDrawn = (selector: string): string => `new Promise((resolve, reject) 
 })`;
 
 export async function medianMs(times: number, work: () => Promise<unknown>): Promise<number> {
-  const taken: number[] = [];
-  while (taken.length < times) {
+  const { ms } = await medianOf(times, async () => {
     const started = performance.now();
     await work();
-    taken.push(performance.now() - started);
-  }
-  return percentile(taken, 0.5);
+    return { ms: performance.now() - started };
+  });
+  return ms;
 }
 
 export function millrace({ url, token }: Product, ...args: string[]): Promise<unknown> {

@@ -8,6 +8,9 @@ export type OnOutput = (text: string) => void;
 
 /** A contender that runs, and has no table yet. */
 export interface Copier {
+  readonly pids: readonly number[];
+  /** Whether its time counts only from its first row. */
+  readonly startsSlowly?: boolean;
   /** Runs once the source has its rows, before the clock starts. */
   prepare?(): Promise<unknown>;
   /** Sets it to mirror `orders` with the rows that are there, and gives the function that undoes that. */
@@ -17,10 +20,10 @@ export interface Copier {
 /** A contender that runs, and mirrors one shape's tables at a time. */
 export interface Mirrors {
   readonly pids: readonly number[];
-  /** Whether it goes on past a row that the destination rejects. */
-  readonly setsRowsAside: boolean;
+  /** Without them it runs the plain shape in place of one that has a feature. */
+  readonly hasFeatures: boolean;
   /** Resolves once it streams, with the function that undoes that. */
-  begin(shape: Shape, targetUrl: string): Promise<() => Promise<unknown>>;
+  begin(shape: Shape): Promise<() => Promise<unknown>>;
 }
 
 export interface Contender {

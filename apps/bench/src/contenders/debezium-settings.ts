@@ -1,6 +1,7 @@
 import { JSON_CONVERTER, type ConnectorProperties } from '@millrace/local-servers';
 import { ORDERS } from '../orders';
-import type { Column, Shape, Table } from '../shapes/shape';
+import type { Shape } from '../shapes/shape';
+import type { Column, Table } from '../sql';
 import type { Profile } from './contender';
 
 export type Properties = ConnectorProperties;

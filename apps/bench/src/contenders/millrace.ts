@@ -1,55 +1,63 @@
-import { waitForListener } from '@millrace/testing';
+import { waitForListener, type Product } from '@millrace/testing';
 import type { Arena } from '../arena';
-import { CLUSTER, DIRECT, hostProduct, saveListener, type Route } from '../routes';
-import type { Contender, Mirrors, OnOutput } from './contender';
+import { ORDERS_FILTER } from '../orders';
+import { CLUSTER, DIRECT, hostProduct, pidsOf, saveListener, type Route } from '../routes';
+import type { Feature } from '../shapes/shape';
+import type { Contender, Copier, Mirrors, OnOutput } from './contender';
 
-/** Every row passes, so that all three terms run and the filter saves no writing. */
-export const FILTER = `[status] != 'cancelled' AND [amount] >= 0 AND [created_at] >= 'Dec 1 2023'`;
 const SHAPED_LOADS = ['inserts', 'mix'];
 
-interface Shaping {
-  readonly filter?: string;
-  readonly auditTable?: string;
+type Shaping = Omit<Feature, 'plain'>;
+
+/** Resolves once it streams, with the function that deletes its listener. */
+async function mirror(
+  { api }: Product,
+  name: string,
+  tables: readonly string[],
+  shaping: Shaping = {},
+): Promise<() => Promise<unknown>> {
+  const { filter, auditTable } = shaping;
+  const topic = tables.length > 1 ? { tables } : { table: tables[0], filter };
+  const deleteListener = await saveListener(api, name, topic, { auditTable }, shaping);
+  await waitForListener(api, name);
+  return deleteListener;
 }
 
 async function mirrorOrders(arena: Arena, route: Route, shaping: Shaping, onOutput: OnOutput): Promise<number[]> {
-  const { api, processes } = await hostProduct(arena, route, onOutput);
-  await saveListener(
-    api,
-    'orders',
-    { table: 'public.orders', filter: shaping.filter },
-    { auditTable: shaping.auditTable },
-  );
-  await waitForListener(api, 'orders');
-  return processes.map(({ pid }) => pid);
+  const product = await hostProduct(arena, route, onOutput);
+  await mirror(product, 'orders', ['public.orders'], shaping);
+  arena.onTargetMove((url) => product.api.put('/v1/connections/target', { type: 'postgres', url }));
+  return pidsOf(product);
 }
 
-async function startMirrorsOn(route: Route, arena: Arena, onOutput: OnOutput): Promise<Mirrors> {
-  const { api, processes } = await hostProduct(arena, route, onOutput);
-  return {
-    pids: processes.map(({ pid }) => pid),
-    setsRowsAside: true,
-    async begin(shape, url) {
-      const { name, tables } = shape;
-      await api.put(`/v1/connections/${name}`, { type: 'postgres', url });
-      const topic = tables.length > 1 ? { tables: tables.map((table) => table.name) } : { table: tables[0].name };
-      const deleteListener = await saveListener(api, name, topic, { connection: name }, shape);
-      await waitForListener(api, name);
-      return deleteListener;
-    },
-  };
-}
+export const copierOf = (product: Product): Copier => ({
+  pids: pidsOf(product),
+  begin: (name) => saveListener(product.api, name, { table: 'public.orders' }),
+});
+
+const mirrorsOf = (product: Product): Mirrors => ({
+  pids: pidsOf(product),
+  hasFeatures: true,
+  begin: ({ name, tables, feature }) =>
+    mirror(
+      product,
+      name,
+      tables.map((table) => table.name),
+      feature,
+    ),
+});
 
 /** A route as a plain mirror, with a filter, and with an audit table. */
 function contendersOn(route: Route): Contender[] {
   const { name, title, usesJvm } = route;
-  const startCopier: Contender['startCopier'] = async (arena, onOutput) => {
-    const { api } = await hostProduct(arena, route, onOutput);
-    return { begin: (listener) => saveListener(api, listener, { table: 'public.orders' }) };
-  };
   const variants: (Shaping & Pick<Contender, 'name' | 'title' | 'loads' | 'startCopier' | 'startMirrors'>)[] = [
-    { name, title, startCopier, startMirrors: (arena, onOutput) => startMirrorsOn(route, arena, onOutput) },
-    { name: `${name}-filter`, title: `${title}, filtered`, loads: SHAPED_LOADS, filter: FILTER },
+    {
+      name,
+      title,
+      startCopier: (arena, onOutput) => hostProduct(arena, route, onOutput).then(copierOf),
+      startMirrors: (arena, onOutput) => hostProduct(arena, route, onOutput).then(mirrorsOf),
+    },
+    { name: `${name}-filter`, title: `${title}, filtered`, loads: SHAPED_LOADS, filter: ORDERS_FILTER },
     { name: `${name}-audit`, title: `${title}, audited`, loads: SHAPED_LOADS, auditTable: 'orders_audit' },
   ];
   return variants.map((variant) => ({

@@ -15,6 +15,7 @@ export const postgresSubscription: Contender = {
   title: "PostgreSQL's own",
   usesJvm: false,
   keepsSourceCommitTime: true,
+  loads: ['hot-keys', 'inserts', 'mix', 'latency'],
   async start(arena) {
     await subscribe(arena, 'bench', false);
     const applyWorker = await waitFor('the apply worker to start', async () => {
@@ -25,6 +26,8 @@ export const postgresSubscription: Contender = {
   },
   startCopier: (arena) =>
     Promise.resolve({
+      // Its copying worker comes and goes within the round.
+      pids: [],
       async begin(name) {
         await subscribe(arena, name, true);
         return () => arena.target.query(`drop subscription ${name}`);

@@ -1,74 +1,51 @@
-import { waitForListener, type ApiClient } from '@millrace/testing';
-import { Arena } from '../arena';
+import { waitForListener, type Product } from '@millrace/testing';
+import type { Arena } from '../arena';
 import type { Copier } from '../contenders/contender';
-import { digits, scaled } from '../loads/load';
-import { outputOf, progress, type PartOptions } from '../race';
-import { CLUSTER, DIRECT, hostProduct, saveListener, type Route } from '../routes';
-import { table, verdict } from '../table';
+import { copierOf } from '../contenders/millrace';
+import { timeEach, type Heat, type Result } from '../heats';
+import type { PartOptions } from '../options';
+import { ROUTES, hostProduct, pidsOf, saveListener } from '../routes';
+import { shareOfOwnRate } from '../targets';
 import { timeCopy } from './first-copy';
 
-const ROWS = 1_000_000;
-const TARGET_RATIO = 0.5;
+const COPY: Heat = { name: 'indexed-copy', description: "the first copy of polling's rows", targets: [] };
+const POLLING: Heat = {
+  name: 'polling',
+  description: 'from enabling a listener until an empty table has a backlog of rows, read by a timestamp',
+  targets: shareOfOwnRate(0.5, COPY.name),
+};
 
 /** A listener that has begun on the empty table and was then disabled, so that every row comes by its cursor. */
-async function waitingPoller(arena: Arena, api: ApiClient, name: string): Promise<Copier> {
+async function waitingPoller(arena: Arena, product: Product, name: string): Promise<Copier> {
+  const { api } = product;
   await arena.onBoth('truncate orders');
-  const path = `/v1/listeners/${name}`;
-  await api.put(`/v1/syncs/${name}`, { destination: { type: 'postgres', connection: 'target' } });
-  await api.put(path, {
-    eventConnectorType: 'polling',
-    connectionAttributes: { connection: 'source' },
-    topic: { cursorConfiguration: { fromClause: 'orders', cursorColumn: 'created_at' } },
-    dataSyncConfig: name,
-    status: 'Enabled',
-  });
+  const topic = { cursorConfiguration: { fromClause: 'orders', cursorColumn: 'created_at' } };
+  const deleteListener = await saveListener(api, name, topic, {}, { listener: { eventConnectorType: 'polling' } });
+  const setStatus = (status: string): Promise<unknown> => api.patch(`/v1/listeners/${name}`, { status });
   await waitForListener(api, name);
-  await api.patch(path, { status: 'Disabled' });
+  await setStatus('Disabled');
   const sessions = `select from pg_stat_activity where application_name like 'millrace%'`;
   await arena.until('the listener to stop', async () => (await arena.source.query(sessions)).length === 0);
   // Of rows from the last few seconds only so many are sent, which is a delay and no rate.
   const recent = `select from orders where created_at > now() - interval '5 seconds' limit 1`;
   return {
+    pids: pidsOf(product),
     prepare: () => arena.until('the overlap to pass', async () => (await arena.source.query(recent)).length === 0, 200),
-    begin: () => api.patch(path, { status: 'Enabled' }).then(() => () => api.delete(path)),
+    begin: () => setStatus('Enabled').then(() => deleteListener),
   };
 }
 
-/** The seconds of a first copy, and of polling. */
-function secondsOn(route: Route, rows: number, options: PartOptions): Promise<[number, number]> {
-  return Arena.with(async (arena) => {
-    const { api } = await hostProduct(arena, route, outputOf(options));
+export function pollingRate(options: PartOptions): Promise<Result[]> {
+  return timeEach(ROUTES, options, async (route, { arena, onOutput, time }) => {
+    const product = await hostProduct(arena, route, onOutput);
     await arena.source.query('create index on orders (created_at, id)');
-    const copier: Copier = { begin: (name) => saveListener(api, name, { table: 'public.orders' }) };
-    const timeBoth = async (name: string, count: number): Promise<[number, number]> => {
-      progress(`${route.title}, polling: ${name}`);
-      const polled = await timeCopy(arena, await waitingPoller(arena, api, `${name}_poll`), name, count);
-      return [(await timeCopy(arena, copier, name, count)).lastRow, polled.lastRow];
-    };
-    await timeBoth('warm_up', scaled(rows, 0.1));
-    return timeBoth('timed', rows);
+    let pollers = 0;
+    await time(
+      {
+        heat: POLLING,
+        measure: async (scale) => timeCopy(arena, await waitingPoller(arena, product, `poller_${++pollers}`), scale),
+      },
+      { heat: COPY, measure: (scale) => timeCopy(arena, copierOf(product), scale) },
+    );
   });
-}
-
-export async function pollingRate(options: PartOptions): Promise<string> {
-  const rows = scaled(ROWS, options.scale);
-  const lines: string[][] = [];
-  for (const route of [DIRECT, CLUSTER].filter(({ name }) =>
-    options.contenders.some((contender) => contender.name === name),
-  )) {
-    const [copy, polled] = await secondsOn(route, rows, options);
-    const ratio = copy / polled;
-    lines.push([
-      route.title,
-      digits(rows / copy),
-      digits(rows / polled),
-      `${ratio.toFixed(2)}x`,
-      `${TARGET_RATIO}x, ${verdict(TARGET_RATIO, ratio)}`,
-    ]);
-  }
-  return [
-    `polling: from enabling a listener until an empty table has a backlog of ${digits(rows)} rows, read by a timestamp`,
-    table([['', 'First copy rows/s', 'Polling rows/s', 'Of the copy', 'Target'], ...lines]),
-    'Each ended with equal checksums of both tables.',
-  ].join('\n');
 }

@@ -1,18 +1,17 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { waitFor, type ApiClient, type AppProcess } from '@millrace/testing';
 import { Arena } from '../arena';
-import { digits, scaled } from '../loads/load';
-import { progress, type RaceOptions } from '../race';
+import { digits, scaled } from '../numbers';
+import type { RaceOptions } from '../options';
+import { progress } from '../progress';
+import { table } from '../table';
+import { atMost } from '../verdict';
 import { awaitLanes, hostCluster, lanesOf, moveToSmallTopic } from './stage';
-import { SteadySync } from './steady-sync';
-import { table, verdict } from '../table';
+import { STEADY_LOAD, longestWaits, startSteadySyncs } from './steady-load';
+import type { SteadySync } from './steady-sync';
 
-const SYNCS = 6;
-const RATE = 25;
 const WARM_UP_RATE = 100;
 const WARM_UP_MS = 8_000;
-/** The load goes on for this long after each event, to catch a late pause. */
-const AFTERMATH_MS = 1_500;
 /** A longer wait counts as a pause. */
 const PAUSE_MS = 250;
 
@@ -61,8 +60,7 @@ async function measure(api: ApiClient, syncs: readonly SteadySync[], event: Even
   const before = await placesOf(api, syncs);
   const started = performance.now();
   const tookMs = event.happen().then(() => performance.now() - started);
-  const over = tookMs.then(() => delay(AFTERMATH_MS));
-  const longest = await Promise.all(syncs.map(async (sync) => Math.max(...(await sync.delaysDuring(over, RATE)))));
+  const longest = await longestWaits(syncs, tookMs);
   const after = await placesOf(api, syncs);
   const moved = longest.filter((_, index) => before[index] !== after[index]);
   const stayed = longest.filter((_, index) => before[index] === after[index]);
@@ -75,9 +73,9 @@ async function measure(api: ApiClient, syncs: readonly SteadySync[], event: Even
     title,
     String(moved.length),
     moved.length > 0 ? digits(ms) : '',
-    targetMs ? `${digits(targetMs)}, ${verdict(ms, targetMs)}` : '',
+    targetMs ? atMost(ms, targetMs) : '',
     String(stayed.length),
-    ...(stayed.length > 0 ? [digits(pauseMs), `${PAUSE_MS}, ${verdict(pauseMs, PAUSE_MS)}`] : ['', '']),
+    ...(stayed.length > 0 ? [digits(pauseMs), atMost(pauseMs, PAUSE_MS)] : ['', '']),
   ];
 }
 
@@ -121,11 +119,7 @@ export function failover(options: RaceOptions): Promise<string> {
     const cluster = await hostCluster(arena, options);
     const { api } = cluster;
     const workers = [cluster.apps['worker-manager'], await cluster.addReplica('worker-manager')];
-    const syncs: SteadySync[] = [];
-    while (syncs.length < SYNCS) {
-      syncs.push(await SteadySync.start(api, `steady_${syncs.length}`, arena.source, arena.target));
-    }
-    for (const { name } of syncs.slice(-2)) await moveToSmallTopic(api, name, name);
+    const syncs = await startSteadySyncs(arena, api);
 
     progress('failover: warming up');
     const warm = delay(scaled(WARM_UP_MS, options.scale));
@@ -134,7 +128,7 @@ export function failover(options: RaceOptions): Promise<string> {
     for (const event of eventsOf(api, workers, syncs)) rows.push(await measure(api, syncs, event));
 
     return [
-      `failover: 2 workers and ${SYNCS} syncs, two of them on Small topics, each at ${RATE} transactions a second`,
+      `failover: 2 workers and ${STEADY_LOAD}`,
       table(rows),
       '"Took" is the longest time from source commit to destination row in a sync that moved. For a change of config it',
       'runs from the request until a row has arrived by the new partitions. An unmoved sync kept its thread.',

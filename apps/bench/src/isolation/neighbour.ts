@@ -2,17 +2,20 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { startPostgres } from '@millrace/local-servers';
 import { createDatabase, mirrorTables } from '@millrace/testing';
 import { Arena } from '../arena';
-import { digits, scaled } from '../loads/load';
-import { inTransactions, insertOrders } from '../orders';
+import { whileBacklogPilesUp } from '../loads/backlog';
+import { ROWS_EACH } from '../loads/inserts';
+import { digits, scaled } from '../numbers';
+import type { RaceOptions } from '../options';
+import { ORDERS } from '../orders';
 import { percentile } from '../percentile';
-import { progress, type RaceOptions } from '../race';
-import { freezeWalSender } from '../wal-sender';
+import { progress } from '../progress';
+import { insertInTransactions } from '../sql';
+import { table } from '../table';
+import { atMost } from '../verdict';
 import { hostCluster, moveToSmallTopic } from './stage';
 import { SteadySync } from './steady-sync';
-import { table, verdict } from '../table';
 
 const FLOOD_TRANSACTIONS = 20_000;
-const ROWS_EACH = 100;
 const RATE = 100;
 const TARGET_P99_MS = 50;
 const WARM_UP_RATE = 1_000;
@@ -27,21 +30,15 @@ interface Run {
 /** Piles up a backlog in the arena's source, lets it go, and times `sync` until the target has all of it. */
 async function flood(arena: Arena, sync: SteadySync, transactions: number): Promise<Run> {
   await arena.empty();
-  const sender = await freezeWalSender(arena.source);
-  let arrival;
-  try {
-    const body = insertOrders(`generate_series(t * ${ROWS_EACH} + 1, (t + 1) * ${ROWS_EACH}) as n`);
-    await arena.generate(inTransactions(transactions, body));
-    arrival = await arena.fence();
-    await arena.onBoth('checkpoint');
-  } finally {
-    process.kill(sender, 'SIGCONT');
-  }
-  const started = performance.now();
-  const seconds = arrival().then(() => (performance.now() - started) / 1000);
-  const delays = await sync.delaysDuring(seconds, RATE);
+  const rows = transactions * ROWS_EACH;
+  const { stopMeter, result: arrival } = await whileBacklogPilesUp(arena, [], async () => {
+    await arena.generate(insertInTransactions(ORDERS, rows, ROWS_EACH));
+    return arena.fence();
+  });
+  const usage = arrival().then(() => stopMeter(rows));
+  const delays = await sync.delaysDuring(usage, RATE);
   await arena.checkTables();
-  return { delays, floodRowsPerSecond: (transactions * ROWS_EACH) / (await seconds) };
+  return { delays, floodRowsPerSecond: (await usage).changesPerSecond };
 }
 
 function rowOf(title: string, { delays, floodRowsPerSecond }: Run, targetMs?: number): string[] {
@@ -52,7 +49,7 @@ function rowOf(title: string, { delays, floodRowsPerSecond }: Run, targetMs?: nu
     digits(delays.length),
     ...[p50, p99, max].map((ms) => ms.toFixed(1)),
     floodRowsPerSecond ? digits(floodRowsPerSecond) : '',
-    targetMs ? `${targetMs} ms, ${verdict(p99, targetMs)}` : '',
+    targetMs ? atMost(p99, targetMs, ' ms') : '',
   ];
 }
 

@@ -1,6 +1,7 @@
 import { waitFor, type ApiClient, type Cluster } from '@millrace/testing';
 import type { Arena } from '../arena';
-import { outputOf, type RaceOptions } from '../race';
+import type { RaceOptions } from '../options';
+import { outputOf } from '../progress';
 import { CLUSTER } from '../routes';
 
 export interface Lanes {

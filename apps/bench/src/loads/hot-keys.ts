@@ -1,13 +1,18 @@
+import { warmUpShare } from '../heats';
 import type { Usage } from '../meter';
-import { inTransactions, insertOrders } from '../orders';
+import { scaled } from '../numbers';
+import { insertOrders } from '../orders';
+import { inTransactions } from '../sql';
+import { RACE_TARGETS } from '../targets';
 import { drainBacklog } from './backlog';
-import { digits, scaled, type Load, type Race } from './load';
+import type { Load, Race } from './load';
 
 const KEYS = 100;
 const TRANSACTIONS = 100_000;
 const UPDATES_EACH = 10;
 
-async function run(race: Race, transactions: number): Promise<Usage> {
+async function run(race: Race, share: number): Promise<Usage> {
+  const transactions = scaled(TRANSACTIONS, race.scale * share);
   await race.arena.empty();
   await race.arena.generate(insertOrders(`generate_series(1, ${KEYS}) as n`));
   await race.arena.catchUp();
@@ -18,9 +23,9 @@ async function run(race: Race, transactions: number): Promise<Usage> {
 
 export const hotKeys: Load = {
   name: 'hot-keys',
+  description: `a backlog of transactions of ${UPDATES_EACH} updates, on ${KEYS} rows`,
+  targets: RACE_TARGETS.hotKeys,
   profile: 'throughput',
-  describe: (scale) =>
-    `a backlog of ${digits(scaled(TRANSACTIONS, scale))} transactions of ${UPDATES_EACH} updates, on ${KEYS} rows`,
-  warmUp: (race) => run(race, scaled(TRANSACTIONS / 2, race.scale)),
-  measure: (race) => run(race, scaled(TRANSACTIONS, race.scale)),
+  warmUp: (race) => run(race, warmUpShare(race.contender)),
+  measure: (race) => run(race, 1),
 };

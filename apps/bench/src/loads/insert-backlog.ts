@@ -1,6 +1,7 @@
 import type { Arena } from '../arena';
 import type { Usage } from '../meter';
-import { inTransactions, insertOrders } from '../orders';
+import { ORDERS } from '../orders';
+import { insertInTransactions } from '../sql';
 import { whileBacklogPilesUp } from './backlog';
 import { ROWS_EACH } from './inserts';
 
@@ -12,8 +13,7 @@ export async function drainInserts(
   received: () => number | Promise<number>,
 ): Promise<Usage> {
   const [before, rows] = [await received(), transactions * ROWS_EACH];
-  const ids = `generate_series(${before} + t * ${ROWS_EACH} + 1, ${before} + (t + 1) * ${ROWS_EACH}) as n`;
-  const write = (): Promise<void> => arena.generate(inTransactions(transactions, insertOrders(ids)));
+  const write = (): Promise<void> => arena.generate(insertInTransactions(ORDERS, rows, ROWS_EACH, before));
   const { stopMeter } = await whileBacklogPilesUp(arena, pids, write);
   await arena.until('the last change', async () => (await received()) >= before + rows);
   return stopMeter(rows);

@@ -1,22 +1,26 @@
+import { warmUpShare } from '../heats';
 import type { Usage } from '../meter';
-import { inTransactions, insertOrders } from '../orders';
+import { scaled } from '../numbers';
+import { ORDERS } from '../orders';
+import { insertInTransactions } from '../sql';
+import { RACE_TARGETS } from '../targets';
 import { drainBacklog } from './backlog';
-import { digits, scaled, type Load, type Race } from './load';
+import type { Load, Race } from './load';
 
 export const TRANSACTIONS = 10_000;
 export const ROWS_EACH = 100;
 
-async function run(race: Race, transactions: number): Promise<Usage> {
+async function run(race: Race, share: number): Promise<Usage> {
   await race.arena.empty();
-  const body = insertOrders(`generate_series(t * ${ROWS_EACH} + 1, (t + 1) * ${ROWS_EACH}) as n`);
-  return drainBacklog(race, inTransactions(transactions, body), transactions * ROWS_EACH);
+  const rows = scaled(TRANSACTIONS, race.scale * share) * ROWS_EACH;
+  return drainBacklog(race, insertInTransactions(ORDERS, rows, ROWS_EACH), rows);
 }
 
 export const inserts: Load = {
   name: 'inserts',
+  description: `a backlog of inserts, in transactions of ${ROWS_EACH}`,
+  targets: RACE_TARGETS.inserts,
   profile: 'throughput',
-  describe: (scale) =>
-    `a backlog of ${digits(scaled(TRANSACTIONS, scale) * ROWS_EACH)} inserts, in transactions of ${ROWS_EACH}`,
-  warmUp: (race) => run(race, scaled(TRANSACTIONS / 2, race.scale)),
-  measure: (race) => run(race, scaled(TRANSACTIONS, race.scale)),
+  warmUp: (race) => run(race, warmUpShare(race.contender)),
+  measure: (race) => run(race, 1),
 };

@@ -1,8 +1,12 @@
 import type { Database } from '@millrace/testing';
+import type { Figures } from '../figures';
 import { startMeter } from '../meter';
-import { inTransactions, insertOrders } from '../orders';
+import { digits, scaled } from '../numbers';
+import { insertOrders } from '../orders';
 import { percentile } from '../percentile';
-import { digits, scaled, type Figures, type Load, type Race } from './load';
+import { inTransactions } from '../sql';
+import { RACE_TARGETS } from '../targets';
+import type { Load, Race } from './load';
 
 const RATE = 1_000;
 const SECONDS = 15;
@@ -54,9 +58,9 @@ async function run({ arena, contender, pids }: Race, seconds: number): Promise<F
 
 export const latency: Load = {
   name: 'latency',
+  description: `source commit to destination row, at ${digits(RATE)} single-row transactions a second`,
+  targets: RACE_TARGETS.latency,
   profile: 'latency',
-  describe: (scale) =>
-    `source commit to destination row, at ${digits(RATE)} single-row transactions a second for ${scaled(SECONDS, scale)} s`,
   warmUp: (race) => run(race, scaled(race.contender.usesJvm ? JVM_WARM_UP_SECONDS : WARM_UP_SECONDS, race.scale)),
   measure: (race) => run(race, scaled(SECONDS, race.scale)),
 };

@@ -1,7 +1,11 @@
+import { warmUpShare } from '../heats';
 import type { Usage } from '../meter';
-import { inTransactions, insertOrders } from '../orders';
+import { scaled } from '../numbers';
+import { insertOrders } from '../orders';
+import { inTransactions } from '../sql';
+import { RACE_TARGETS } from '../targets';
 import { drainBacklog } from './backlog';
-import { digits, scaled, type Load, type Race } from './load';
+import type { Load, Race } from './load';
 
 const TRANSACTIONS = 100_000;
 const CHANGES_EACH = 10;
@@ -9,8 +13,9 @@ const REFILL_ROWS_EACH = 1_000;
 /** Multiplying by a prime larger than any table visits each of its tens once, in a scattered order. */
 const SCATTER = 2_147_483_647;
 
-/** Brings the table back to the ids from 1 to `rows`, through the contender. */
-async function refill({ arena }: Race, rows: number): Promise<void> {
+/** Brings the table back to ten ids for each transaction, through the contender. */
+export async function refill({ arena, scale }: Race): Promise<void> {
+  const rows = scaled(TRANSACTIONS, scale) * 10;
   await arena.generate(`delete from orders where id > ${rows}`);
   const [first, last] = [`t * ${REFILL_ROWS_EACH} + 1`, `least((t + 1) * ${REFILL_ROWS_EACH}, ${rows})`];
   const missing = `(select generate_series(${first}, ${last})
@@ -31,18 +36,22 @@ export function mixedChanges(transactions: number, tens: number, table = 'orders
   return inTransactions(transactions, body);
 }
 
-async function run(race: Race, transactions: number): Promise<Usage> {
-  const tens = scaled(TRANSACTIONS, race.scale);
-  await refill(race, tens * 10);
+/** Times a share of the backlog, on a table that was refilled. */
+export function drainMix(race: Race, share: number): Promise<Usage> {
+  const [transactions, tens] = [share, 1].map((part) => scaled(TRANSACTIONS, race.scale * part));
   return drainBacklog(race, mixedChanges(transactions, tens), transactions * CHANGES_EACH);
+}
+
+async function run(race: Race, share: number): Promise<Usage> {
+  await refill(race);
+  return drainMix(race, share);
 }
 
 export const mix: Load = {
   name: 'mix',
+  description: 'a backlog of transactions of 6 updates, 3 inserts and 1 delete, on as many rows as it has changes',
+  targets: RACE_TARGETS.mix,
   profile: 'throughput',
-  describe: (scale) =>
-    `a backlog of ${digits(scaled(TRANSACTIONS, scale))} transactions of 6 updates, 3 inserts and 1 delete, ` +
-    `on ${digits(scaled(TRANSACTIONS, scale) * 10)} rows`,
-  warmUp: (race) => run(race, scaled(TRANSACTIONS / 2, race.scale)),
-  measure: (race) => run(race, scaled(TRANSACTIONS, race.scale)),
+  warmUp: (race) => run(race, warmUpShare(race.contender)),
+  measure: (race) => run(race, 1),
 };

@@ -1,8 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { waitForListener, type ApiClient, type ListenerStatus } from '@millrace/testing';
 import type { Arena } from '../arena';
-import { FILTER } from '../contenders/millrace';
-import { insertOrders } from '../orders';
+import { ORDERS_FILTER, insertOrders } from '../orders';
 import { saveListener } from '../routes';
 
 const ROWS = 10_000;
@@ -12,7 +11,7 @@ export const CHANGES_A_SECOND = TRANSACTIONS_A_SECOND * (UPDATES + 2 * INSERTS);
 
 const LISTENERS = [
   { name: 'plain' },
-  { name: 'filtered', topic: { filter: FILTER } },
+  { name: 'filtered', topic: { filter: ORDERS_FILTER } },
   { name: 'spread', listener: { ordering: 'key' } },
 ];
 

@@ -2,11 +2,13 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { startPostgres } from '@millrace/local-servers';
 import { openDatabase, startStandalone, waitFor, type ApiClient, type Cluster } from '@millrace/testing';
 import { Arena } from '../arena';
-import { digits } from '../loads/load';
+import { digits } from '../numbers';
 import { percentile } from '../percentile';
-import { outputOf, progress, type PartOptions } from '../race';
+import { outputOf, progress } from '../progress';
+import type { PartOptions } from '../options';
 import { CLUSTER, DIRECT, hostProduct, type Route } from '../routes';
-import { table, verdict } from '../table';
+import { table } from '../table';
+import { verdict } from '../verdict';
 import { gaugesOf, type Gauge } from './gauges';
 import { CHANGES_A_SECOND, SOAKED_TABLES, churn, startListeners, writeSteadily } from './soak-load';
 

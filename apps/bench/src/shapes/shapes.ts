@@ -1,144 +1,59 @@
-import { messageOf } from '@millrace/contracts';
-import { startProxy, waitFor } from '@millrace/testing';
-import { Arena } from '../arena';
 import type { Contender, Mirrors } from '../contenders/contender';
-import { whileBacklogPilesUp } from '../loads/backlog';
-import { digits } from '../loads/load';
-import type { Usage } from '../meter';
-import { percentile } from '../percentile';
-import { outputOf, progress, type PartOptions } from '../race';
-import { table, verdict } from '../table';
-import { createTable, findRow, insertRows, type Shape } from './shape';
+import { timeEach, type Heat, type Result, type Track } from '../heats';
+import { scaled } from '../numbers';
+import type { PartOptions } from '../options';
+import { reportFailure } from '../progress';
+import { createTable } from '../sql';
+import { twiceDebezium } from '../targets';
+import { SHAPES } from './catalog';
+import type { Shape } from './shape';
+import { ShapeRounds } from './shape-rounds';
 
-const TARGET_RATIO = 2;
-const WARM_UP_SHARE = 1 / 3;
+/** A JVM needs 500,000 changes to settle, and then far fewer for each new shape. */
+const WARM_UP_SHARES = { coldJvm: 5 / 3, warmJvm: 1 / 3, other: 1 / 10 };
+/** Every shape's transactions divide it. */
+const SIZE_STEP = 200;
 
-/** In whole hundreds, which every shape's transactions divide. */
-const sizeOf = ({ size }: Shape, scale: number): number => Math.max(1, Math.round((size * scale) / 100)) * 100;
+const HEATS = new Map<Shape, Heat>(
+  SHAPES.map((shape) => {
+    const { name, title, feature } = shape;
+    return [shape, { name, description: title, targets: twiceDebezium(feature?.plain) }];
+  }),
+);
 
-/** One shape's rounds, on tables that a contender mirrors. */
-class Trial {
-  private fences = 0;
+const withoutFeatures = (shapes: readonly Shape[]): Shape[] =>
+  SHAPES.filter((plain) => shapes.some(({ name, feature }) => (feature?.plain ?? name) === plain.name));
 
-  constructor(
-    private readonly arena: Arena,
-    private readonly shape: Shape,
-    private readonly pids: readonly number[],
-    private readonly accepted: string,
-  ) {}
-
-  async round(size: number): Promise<Usage> {
-    const { arena, shape } = this;
-    const names = shape.tables.map(({ name }) => name).join();
-    await arena.onBoth(`truncate ${names}`);
-    if (shape.fill) await arena.generate(shape.fill(size));
-    await (
-      await this.fence()
-    )();
-    await arena.onBoth(`vacuum analyze ${names}`);
-    const { stopMeter, result: arrival } = await whileBacklogPilesUp(arena, this.pids, async () => {
-      await arena.generate(shape.backlog(size));
-      return this.fence();
-    });
-    await arrival();
-    const usage = stopMeter(size);
-    // Debezium's sink may write a batch's deletes just after its fence. That moment is not held against it.
-    await waitFor('the tables to be equal', () => this.checkTables().then(() => true));
-    return usage;
-  }
-
-  private async checkTables(): Promise<void> {
-    for (const { name, columns } of this.shape.tables) {
-      const names = columns.map((each) => each.name);
-      await this.arena.checkTables(`(select * from ${name} where ${this.accepted})`, names);
-    }
-  }
-
-  /** A row in each table, and on each lane: neither Debezium's topics nor lanes keep order among themselves. */
-  private async fence(): Promise<() => Promise<unknown>> {
-    const { arena, shape } = this;
-    const numbers = Array.from({ length: shape.listener ? 64 : 1 }, () => -++this.fences);
-    for (const each of shape.tables)
-      await arena.source.query(insertRows(each, `unnest(array[${numbers.join()}]::bigint[]) as n`));
-    const found = shape.tables.flatMap((each) => numbers.map((n) => `exists (${findRow(each, n)})`)).join(' and ');
-    return () =>
-      arena.until(
-        'the last change to reach the target',
-        async () => (await arena.target.query(`select where ${found}`)).length,
-      );
-  }
-}
-
-async function timeShape(arena: Arena, mirrors: Mirrors, shape: Shape, options: PartOptions): Promise<Usage> {
-  const accepted = (mirrors.setsRowsAside && shape.accepted) || 'true';
-  await arena.onBoth([...shape.tables.map(createTable), shape.setUp].join(';'));
-  if (accepted !== 'true') await arena.target.query(`alter table ${shape.tables[0].name} add check (${accepted})`);
-  const proxy = shape.roundTripMs ? await startProxy(arena.target.url) : undefined;
-  proxy?.delay((shape.roundTripMs ?? 0) / 2);
-  const undo = await mirrors.begin(shape, proxy?.url ?? arena.target.url);
+async function timeShape({ arena, time }: Track, mirrors: Mirrors, shape: Shape, warmUpScale: number): Promise<void> {
+  const { tables, setUp, feature } = shape;
+  await arena.onBoth([...tables.map(createTable), setUp].join(';'));
+  if (feature?.accepted) await arena.target.query(`alter table ${tables[0].name} add check (${feature.accepted})`);
+  const undo = await mirrors.begin(shape);
   try {
-    const trial = new Trial(arena, shape, mirrors.pids, accepted);
-    await trial.round(sizeOf(shape, options.scale * WARM_UP_SHARE));
-    const rounds: Usage[] = [];
-    while (rounds.length < options.rounds) rounds.push(await trial.round(sizeOf(shape, options.scale)));
-    const median = percentile(
-      rounds.map(({ changesPerSecond }) => changesPerSecond),
-      0.5,
-    );
-    return rounds.find(({ changesPerSecond }) => changesPerSecond === median) ?? rounds[0];
+    const rounds = new ShapeRounds(arena, shape, mirrors.pids);
+    const measure = (scale: number): ReturnType<ShapeRounds['run']> => rounds.run(scaled(shape.size, scale, SIZE_STEP));
+    await time({ heat: HEATS.get(shape) as Heat, warmUp: () => measure(warmUpScale), measure });
   } finally {
     await undo();
     await arena.untilSlotsAreGone();
-    await proxy?.close();
+    // At ten times the usual size, all the shapes' tables would take some 40 GB.
+    await arena.onBoth(`drop table ${tables.map(({ name }) => name).join()}`);
   }
 }
 
-function timeContender(
-  contender: Contender,
-  shapes: readonly Shape[],
-  options: PartOptions,
-): Promise<Map<Shape, Usage>> {
-  return Arena.with(async (arena) => {
-    const mirrors = (await contender.startMirrors?.(arena, outputOf(options))) as Mirrors;
-    const usages = new Map<Shape, Usage>();
-    for (const shape of shapes) {
-      try {
-        const usage = await timeShape(arena, mirrors, shape, options);
-        usages.set(shape, usage);
-        progress(`${contender.title}, ${shape.name}: ${digits(usage.changesPerSecond)}/s, tables equal`);
-      } catch (error) {
-        progress(`${contender.title}, ${shape.name} failed: ${messageOf(error)}`);
-        process.exitCode = 1;
-      }
-    }
-    return usages;
-  });
+async function timeShapes(contender: Contender, track: Track, options: PartOptions): Promise<void> {
+  const mirrors = (await contender.startMirrors?.(track.arena, track.onOutput)) as Mirrors;
+  const { coldJvm, warmJvm, other } = WARM_UP_SHARES;
+  for (const [at, shape] of (mirrors.hasFeatures ? options.shapes : withoutFeatures(options.shapes)).entries()) {
+    const jvmShare = at === 0 ? coldJvm : warmJvm;
+    await timeShape(track, mirrors, shape, options.scale * (contender.usesJvm ? jvmShare : other)).catch(
+      (error: unknown) => reportFailure(`${contender.title}, ${shape.name}`, error),
+    );
+  }
 }
 
 /** Backlogs of many shapes, which one start of each contender drains in turn. */
-export async function shapeRaces(options: PartOptions): Promise<string> {
-  const results = new Map<string, Map<Shape, Usage>>();
-  for (const contender of options.contenders.filter((each) => each.startMirrors !== undefined))
-    results.set(contender.name, await timeContender(contender, options.shapes, options));
-  const cellOf = (name: string, shape: Shape): string => {
-    const [ours, theirs] = [name, 'debezium'].map((each) => results.get(each)?.get(shape));
-    if (!ours) return 'failed';
-    const figures = `${digits(ours.changesPerSecond)}/s, ${digits(ours.residentBytes / 2 ** 20)} MB`;
-    if (!theirs || ours === theirs) return figures;
-    const ratio = ours.changesPerSecond / theirs.changesPerSecond;
-    return `${figures}, ${ratio.toFixed(1)}x ${verdict(TARGET_RATIO, ratio)}`;
-  };
-  const names = [...results.keys()];
-  return [
-    `shapes: changes a second and peak memory, against a target of ${TARGET_RATIO}x Debezium`,
-    table([
-      ['', 'Changes', ...names],
-      ...options.shapes.map((shape) => [
-        shape.title,
-        digits(sizeOf(shape, options.scale)),
-        ...names.map((name) => cellOf(name, shape)),
-      ]),
-    ]),
-    'Debezium calculates no column, and its destination rejects no row.',
-  ].join('\n');
+export function shapeRaces(options: PartOptions): Promise<Result[]> {
+  const contenders = options.contenders.filter((each) => 'startMirrors' in each);
+  return timeEach(contenders, options, (contender, track) => timeShapes(contender, track, options));
 }
