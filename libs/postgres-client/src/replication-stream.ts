@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { MessageSplitter } from './message-splitter';
+import { ReadPace } from './read-pace';
 import { Script } from './script';
 import type { Session } from './session';
 import type { ServerError } from './sql-errors';
@@ -45,14 +46,6 @@ const MAX_STATUS_INTERVAL_MS = 5_000;
 /** For a server whose `wal_sender_timeout` is off. It still answers when it is asked. */
 const LONGEST_SILENCE_MS = 5 * 60_000;
 
-// The server makes one small write per row. While we keep up, each is a packet, and both ends spend most of their time in
-// the kernel. So above this rate a short read is followed by a rest, in which the server's writes join into large packets.
-// A rest of 1 ms is too short for that, and one of 25 ms stalls the server.
-const BACKLOG_WINDOW_MS = 20;
-const BACKLOG_MESSAGES_PER_MS = 15;
-const SHORT_READ_BYTES = 48 * 1024;
-const REST_MS = 8;
-
 function parseServerError(bytes: Buffer, start: number, end: number): ServerError {
   const fields = new Map(
     bytes
@@ -67,14 +60,13 @@ function parseServerError(bytes: Buffer, start: number, end: number): ServerErro
 export class ReplicationStream {
   private readonly socket: Socket;
   private readonly splitter = new MessageSplitter((...message) => this.onServerMessage(...message));
+  private readonly pace: ReadPace | undefined;
   private readonly statusTimer: NodeJS.Timeout;
   private confirmed = NO_LSN;
   private received = NO_LSN;
   private paused = false;
+  private resting = false;
   private silentTicks = 0;
-  private windowStartedAt = 0;
-  private windowMessages = 0;
-  private backlogged = false;
 
   /** `timeoutMs` is the server's `wal_sender_timeout`. Our own deadline for its silence is the same. */
   constructor(
@@ -84,6 +76,8 @@ export class ReplicationStream {
     private readonly handlers: ReplicationHandlers,
   ) {
     this.socket = session.socket;
+    // A Unix socket has no packets, and room for so few writes that a rest would stall the server.
+    this.pace = this.socket.remotePort === undefined ? undefined : new ReadPace();
     this.socket.removeAllListeners('data');
     this.socket.on('data', (chunk: Buffer) => this.onChunk(chunk));
     this.socket.on('error', (error) => this.fail(error));
@@ -142,26 +136,26 @@ export class ReplicationStream {
     if (!this.handlers.onRead()) {
       this.paused = true;
       this.socket.pause();
-    } else if (this.isBacklogged() && chunk.length < SHORT_READ_BYTES && !this.socket.isPaused()) {
-      this.socket.pause();
-      setTimeout(() => this.paused || this.socket.resume(), REST_MS);
+    } else if (this.pace && !this.resting) {
+      const restMs = this.pace.restAfter(chunk.length);
+      if (restMs > 0) this.rest(restMs);
     }
   }
 
-  private isBacklogged(): boolean {
-    const now = performance.now();
-    const elapsedMs = now - this.windowStartedAt;
-    if (elapsedMs >= BACKLOG_WINDOW_MS) {
-      this.backlogged = this.windowMessages >= BACKLOG_MESSAGES_PER_MS * elapsedMs;
-      this.windowStartedAt = now;
-      this.windowMessages = 0;
-    }
-    return this.backlogged;
+  private rest(milliseconds: number): void {
+    this.resting = true;
+    this.socket.pause();
+    setTimeout(() => {
+      // A paused socket goes on for a few small reads. They are taken here, or each would bring another rest.
+      if (!this.paused) this.socket.read();
+      this.resting = false;
+      if (!this.paused) this.socket.resume();
+    }, milliseconds);
   }
 
   private onServerMessage(type: number, bytes: Buffer, start: number, end: number): void {
     if (type === COPY_DATA && bytes[start] === WAL_DATA) {
-      this.windowMessages++;
+      this.pace?.countMessage();
       this.handlers.onMessage(bytes, start + WAL_DATA_HEADER_BYTES, end);
     } else if (type === COPY_DATA && bytes[start] === KEEPALIVE) {
       this.received = readLsn(bytes, start + 1);
