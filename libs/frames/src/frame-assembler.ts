@@ -1,5 +1,6 @@
 import { requireKnownFormat } from '@millrace/contracts';
 import { uncompressSync } from 'lz4-napi';
+import { Attachment } from './attachment';
 import { decodeChanges, type Frame } from './frame-body';
 import { BODY_SIZE_AT, PIECE_AT, PIECE_BYTES, START_AT, TOKEN_AT, noteOrigin, sizeOfPiece } from './frame-records';
 import { unreadable } from './unreadable';
@@ -26,16 +27,14 @@ function uncompress(piece: Buffer): Buffer {
 }
 
 /** Readers that share a fetch get the same record objects, and so decode each frame once between them. */
-const framesByLastRecord = new WeakMap<Buffer, Frame>();
+const framesByLastRecord = new Attachment<Buffer, Frame>();
 
 function frameOf(pieces: Buffer[], bodySize: number): Frame {
-  if (pieces.length === 1) return decodeChanges(uncompress(pieces[0]));
-  const body = Buffer.allocUnsafe(bodySize);
-  let filled = 0;
-  for (const piece of pieces) filled += uncompress(piece).copy(body, filled);
-
-  const frame = decodeChanges(body);
-  noteOrigin(frame, body, pieces);
+  let taken = 0;
+  const next = (): Buffer => uncompress(pieces[taken++]);
+  const first = next();
+  const frame = decodeChanges(first, { bytes: bodySize - first.length, next });
+  noteOrigin(frame, first, { bytes: bodySize - first.length, compressed: pieces.slice(1) });
   return frame;
 }
 
@@ -75,8 +74,7 @@ export class FrameAssembler {
     this.nextStart += sizeOfPiece(piece);
     if (this.nextStart < bodySize) return undefined;
 
-    const frame = framesByLastRecord.get(record) ?? frameOf(this.pieces, bodySize);
-    framesByLastRecord.set(record, frame);
+    const frame = framesByLastRecord.get(record) ?? framesByLastRecord.set(record, frameOf(this.pieces, bodySize));
     this.clear();
     return frame;
   }

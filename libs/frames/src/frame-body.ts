@@ -3,12 +3,12 @@ import {
   type Change,
   type Position,
   type Problem,
-  type Row,
   type TableShape,
   type Transaction,
   type Witness,
 } from '@millrace/contracts';
-import { ByteWriter, readValues, rowEnd, writeValue, type Value } from '@millrace/values';
+import { ByteWriter, readValues, writeValue, type Value } from '@millrace/values';
+import { BodyReader, type LaterPieces } from './body-reader';
 import { rangeOfText, shapeOfText, witnessOfText } from './frame-json';
 import { unreadable } from './unreadable';
 
@@ -65,7 +65,6 @@ const SAME_POSITION_ENTRY = 0x86;
 
 // Far more than any writer makes. What is decoded takes many times the room of its bytes, so damage must stop here.
 const MAX_CHANGES = 1_000_000;
-const MAX_TEXT_BYTES = 4 * 1024 * 1024;
 
 const shapeTexts = new WeakMap<TableShape, string>();
 
@@ -143,49 +142,20 @@ export function writeEntries(writer: ByteWriter, changes: readonly Change[]): vo
   }
 }
 
-class BodyReader {
-  at = 0;
-
-  constructor(private readonly body: Buffer) {}
-
-  uint32(): number {
-    return this.body.readUInt32BE((this.at += 4) - 4);
-  }
-
-  double(): number {
-    return this.body.readDoubleBE((this.at += 8) - 8);
-  }
-
-  text(): string {
-    const size = this.uint32();
-    if (this.at + size > this.body.length) throw unreadable('it ends early');
-    if (size > MAX_TEXT_BYTES) throw unreadable('a text is too long');
-    return this.body.toString('utf8', this.at, (this.at += size));
-  }
-
-  notesOf(change: Change): Change {
-    const notes = this.body.readUInt8(this.at++);
-    const supplied = notes & HAS_SUPPLIED ? this.row(change.table.columns.length) : undefined;
-    return {
-      ...change,
-      supplied,
-      uncertain: (notes & UNCERTAIN) !== 0,
-      insertOnly: (notes & INSERT_ONLY) !== 0,
-      requested: REQUESTS[notes >> REQUEST_SHIFT],
-      early: (notes & EARLY) !== 0,
-      half: HALVES[(notes & HALF_MASK) >> HALF_SHIFT],
-    };
-  }
-
-  row(columns: number): Row {
-    const end = rowEnd(this.body, this.at, this.body.length, columns);
-    if (end < 0) throw unreadable('a row does not fit its table');
-    return this.body.subarray(this.at, (this.at = end));
-  }
+function withNotes(change: Change, reader: BodyReader): Change {
+  const notes = reader.byte();
+  return {
+    ...change,
+    supplied: notes & HAS_SUPPLIED ? reader.row(change.table.columns.length) : undefined,
+    uncertain: (notes & UNCERTAIN) !== 0,
+    insertOnly: (notes & INSERT_ONLY) !== 0,
+    requested: REQUESTS[notes >> REQUEST_SHIFT],
+    early: (notes & EARLY) !== 0,
+    half: HALVES[(notes & HALF_MASK) >> HALF_SHIFT],
+  };
 }
 
-function readFrame(body: Buffer): Frame {
-  const reader = new BodyReader(body);
+function readFrame(reader: BodyReader): Frame {
   const range = rangeOfText(reader.text());
   const changes: Change[] = [];
   const tables: TableShape[] = [];
@@ -193,8 +163,8 @@ function readFrame(body: Buffer): Frame {
   let transaction: Transaction | undefined;
   let keys: Value[] | undefined;
   let witness: Witness | undefined;
-  while (reader.at < body.length) {
-    const entry = body[reader.at++];
+  while (!reader.isAtEnd) {
+    const entry = reader.byte();
     if (entry === TRANSACTION_ENTRY) {
       transaction = { position: reader.text(), id: reader.text(), committedAtMicros: reader.double() };
     } else if (entry === SAME_POSITION_ENTRY && transaction) {
@@ -224,7 +194,7 @@ function readFrame(body: Buffer): Frame {
         ? { op, table, transaction, index, before, after, messageKey: keys[0], oldMessageKey: keys[1] }
         : { op, table, transaction, index, before, after };
       keys = undefined;
-      const noted = entry & HAS_NOTES ? reader.notesOf(change) : change;
+      const noted = entry & HAS_NOTES ? withNotes(change, reader) : change;
       changes.push(witness ? { ...noted, witness } : noted);
       witness = undefined;
     }
@@ -232,10 +202,10 @@ function readFrame(body: Buffer): Frame {
   return { ...range, changes };
 }
 
-/** The rows that it gives are views of `body`. */
-export function decodeChanges(body: Buffer): Frame {
+/** The rows that it gives are views of `body`, or of the pieces that follow it. */
+export function decodeChanges(body: Buffer, later?: LaterPieces): Frame {
   try {
-    return readFrame(body);
+    return readFrame(new BodyReader(body, later));
   } catch (error) {
     throw error instanceof MillraceError ? error : unreadable('it is damaged', error);
   }

@@ -1,12 +1,13 @@
-import { FORMAT_VERSIONS, type Change } from '@millrace/contracts';
+import { FORMAT_VERSIONS, sizeOf, type Change } from '@millrace/contracts';
 import { ByteWriter } from '@millrace/values';
 import { compressSync } from 'lz4-napi';
+import { Attachment } from './attachment';
 import { encodeChanges, writeEntries, type Frame } from './frame-body';
 
 /** Even if it does not compress, a record of this much fits a broker's default limit of 1 MB. */
 export const PIECE_BYTES = 448 * 1024;
-/** From this many changes on, a frame's range has a piece of its own, so that the others can be passed on as they are. */
-const REUSABLE_CHANGES = 256;
+/** From this size on, by `sizeOf`, a frame's range has a piece of its own, so that the others can be passed on as they are. */
+const REUSABLE_BYTES = 32 * 1024;
 const MAX_REUSABLE_BYTES = 16 * 1024 * 1024;
 /** For what stands between two rows, so that a piece rarely overflows into a tiny one. */
 const ENTRY_ROOM_BYTES = 256;
@@ -26,13 +27,12 @@ interface Pieces {
 export const sizeOfPiece = (piece: Buffer): number => piece.readUInt32LE(0);
 
 /** By their first change: the pieces that some changes were read from. */
-const origins = new WeakMap<Change, Pieces & { readonly changes: readonly Change[] }>();
+const origins = new Attachment<Change, Pieces & { readonly changes: readonly Change[] }>();
 
-export function noteOrigin({ changes }: Frame, body: Buffer, [first, ...rest]: readonly Buffer[]): void {
-  const rangeBytes = 4 + body.readUInt32BE(0);
-  if (changes.length < REUSABLE_CHANGES || sizeOfPiece(first) !== rangeBytes || body.length > MAX_REUSABLE_BYTES)
-    return;
-  origins.set(changes[0], { changes, bytes: body.length - rangeBytes, compressed: rest });
+export function noteOrigin({ changes }: Frame, firstPiece: Buffer, rest: Pieces): void {
+  if (changes.length === 0 || rest.bytes > MAX_REUSABLE_BYTES) return;
+  const isRangeAlone = firstPiece.length > 4 && firstPiece.length === 4 + firstPiece.readUInt32BE(0);
+  if (isRangeAlone) origins.set(changes[0], { changes, ...rest });
 }
 
 function* compress(bytes: Buffer): Generator<Buffer> {
@@ -72,7 +72,9 @@ function piecesOf(write: (writer: ByteWriter) => void): Pieces[] {
 /** Changes that a listener passes on whole and untouched, as it does a plain mirror's backlog, are not encoded again. */
 function partsOf(frame: Frame): Pieces[] {
   const { changes } = frame;
-  if (changes.length < REUSABLE_CHANGES) return piecesOf((writer) => encodeChanges(frame, writer));
+  let bytes = 0;
+  if (!changes.some((change) => (bytes += sizeOf(change)) >= REUSABLE_BYTES))
+    return piecesOf((writer) => encodeChanges(frame, writer));
   const parts = piecesOf((writer) => encodeChanges({ ...frame, changes: [] }, writer));
   let at = 0;
   for (

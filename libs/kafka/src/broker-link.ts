@@ -3,6 +3,8 @@ import type { Admin, Broker, Cluster, Kafka, KafkaConfig, KafkaMessage } from 'k
 import { openSocket } from './kafka-config';
 import { kafkaError, type KafkaAdvice } from './kafka-errors';
 import { kafkajs } from './mended-kafkajs';
+import { produceAt } from './produce-batches';
+import { plainBatchOf } from './record-batch';
 
 export interface TopicPartition {
   readonly topic: string;
@@ -24,7 +26,6 @@ const DEADLINE_MS = 30_000;
 const FETCH_WAIT_MS = 5_000;
 const FETCH_BYTES = 1024 * 1024;
 const READ_UNCOMMITTED = 0;
-const ALL_REPLICAS = -1;
 
 /**
  * Connections for one request at a time, sent straight to a partition's leader. No consumer group is involved, so
@@ -66,9 +67,11 @@ export class BrokerLink {
 
   produce(to: TopicPartition, key: string, values: (Buffer | null)[]): Promise<void> {
     return this.within(async () => {
-      const partitions = [{ partition: to.partition, messages: values.map((value) => ({ key, value })) }];
       const leader = await this.leaderOf(to);
-      await leader.produce({ acks: ALL_REPLICAS, timeout: DEADLINE_MS, topicData: [{ topic: to.topic, partitions }] });
+      const batch = plainBatchOf(key, values);
+      const sent = [{ topic: to.topic, partition: to.partition, bytes: await batch.finish('none') }];
+      await produceAt(leader, sent, new Set(sent));
+      batch.release();
     });
   }
 

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { ByteWriter } from '@millrace/values';
-import type { Cluster } from 'kafkajs';
+import type { Broker, Cluster } from 'kafkajs';
 import type { TopicPartition } from './broker-link';
 // Its mends must come before any other part of kafkajs is loaded.
 import './mended-kafkajs';
@@ -63,11 +63,13 @@ function bodyOf(batches: readonly PartitionBatch[]): Buffer {
   return out.finish();
 }
 
-async function produceAt(
-  broker: BrokerInternals,
+/** Takes out of `unsent` those that the broker has taken. */
+export async function produceAt(
+  leader: Broker,
   batches: readonly PartitionBatch[],
   unsent: Set<PartitionBatch>,
 ): Promise<void> {
+  const broker = leader as unknown as BrokerInternals;
   const { request, response } = broker.lookupRequest(PRODUCE, VERSIONS)({ acks: -1, topicData: [] });
   const body = bodyOf(batches);
   const parse = (answer: Answer): unknown => {
@@ -82,6 +84,7 @@ async function produceAt(
   // It takes any object with these two for one of its encoders.
   const encode = (): object => ({ buf: body, buffer: body });
   await broker.connectionPool.send({ request: { ...request, encode }, response: { ...response, parse } });
+  if (batches.some((batch) => unsent.has(batch))) throw new Error('the broker did not answer for every partition');
 }
 
 /**
@@ -101,10 +104,9 @@ export async function produceBatches(cluster: Cluster, unsent: Set<PartitionBatc
   const [unknown] = byLeader.get('') ?? [];
   if (unknown) throw new Error(`topic ${unknown.topic} has no partition ${unknown.partition}`);
   const requests = [...byLeader].map(async ([nodeId, share]) =>
-    produceAt((await cluster.findBroker({ nodeId })) as unknown as BrokerInternals, share, unsent),
+    produceAt(await cluster.findBroker({ nodeId }), share, unsent),
   );
   // None may still be in flight when the next try begins.
   await Promise.allSettled(requests);
   await Promise.all(requests);
-  if (unsent.size > 0) throw new Error('the broker did not answer for every partition');
 }

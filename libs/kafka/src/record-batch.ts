@@ -99,3 +99,17 @@ export class RecordBatch {
     spares.push(this.out);
   }
 }
+
+/** Records of one key, with no headers. */
+export function plainBatchOf(keyText: string, values: readonly (Buffer | null)[]): RecordBatch {
+  const key = new ByteWriter(3 * keyText.length);
+  key.text(keyText);
+  const batch = new RecordBatch();
+  const writeHeaders = (out: ByteWriter): void => writeVarint(out, 0);
+  for (const value of values)
+    batch.add(
+      { key, hasValue: value !== null, writeValue: (out) => out.bytes(value as Buffer), writeHeaders },
+      Infinity,
+    );
+  return batch;
+}
