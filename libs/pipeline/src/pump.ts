@@ -50,6 +50,9 @@ export class Pump {
   /** Of the deliveries that have left the queue and are not durable yet, the oldest first. */
   private readonly underWay: Unwritten[] = [];
   private readonly taken = { changes: 0, bytes: 0 };
+  /** A full queue ends the lingering, but not the rest. */
+  private lingerUntil = 0;
+  private restUntil = 0;
   private sourceEnded = false;
   private failure: { error: unknown } | undefined;
 
@@ -124,10 +127,8 @@ export class Pump {
 
   private async deliver(): Promise<void> {
     let after = this.durable.written;
-    let [lingerUntil, restUntil] = [0, 0];
     for (;;) {
-      while (performance.now() < restUntil && !this.isStopped) await this.bell.wait(restUntil - performance.now());
-      await this.untilWorthTaking(lingerUntil);
+      await this.untilWorthTaking();
       const taken = this.queue.take();
       if (!taken || this.isStopped) return;
       const { batch, stops, tables, bytes } = taken;
@@ -144,8 +145,8 @@ export class Pump {
       }
       if (delivery) {
         after = delivery.through;
-        lingerUntil = performance.now() + lingerMsAfter(delivery.changes.length, tables);
-        restUntil = performance.now() + (this.options.pace?.(bytes) ?? 0);
+        this.lingerUntil = performance.now() + lingerMsAfter(delivery.changes.length, tables);
+        this.restUntil = performance.now() + (this.options.pace?.(bytes) ?? 0);
         this.writing = this.write(delivery, stops);
       } else {
         this.advance({ ...this.durable, position: batch.through, cursor: batch.cursor });
@@ -153,7 +154,9 @@ export class Pump {
     }
   }
 
-  private async untilWorthTaking(lingerUntil: number): Promise<void> {
+  private async untilWorthTaking(): Promise<void> {
+    const { restUntil, lingerUntil } = this;
+    while (performance.now() < restUntil && !this.isStopped) await this.bell.wait(restUntil - performance.now());
     while (!this.isStopped && !this.sourceEnded && !this.queue.isFull) {
       if (this.writing || this.queue.isEmpty) await this.bell.wait();
       else if (performance.now() < lingerUntil) await this.bell.wait(lingerUntil - performance.now());
