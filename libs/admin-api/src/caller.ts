@@ -1,5 +1,4 @@
-import { type Role, ROLES } from '@millrace/config-store';
-import { MillraceError } from '@millrace/contracts';
+import { hasRole, MillraceError, type Role } from '@millrace/contracts';
 
 /** Who sent a request: its token's name and role. */
 export interface Caller {
@@ -16,10 +15,6 @@ export const SETTING_ADMIN: Caller = { name: 'admin', role: 'admin' };
 export interface Write {
   readonly caller: Caller;
   readonly dryRun: boolean;
-}
-
-export function hasRole({ role }: Caller, needed: Role): boolean {
-  return ROLES.indexOf(role) >= ROLES.indexOf(needed);
 }
 
 export function seesValues(caller: Caller): boolean {

@@ -1,5 +1,5 @@
 import { referencesOf, type References } from '@millrace/config-store';
-import { DEFAULT_TOPIC, isAppTopic, type ListenerConfig, type PumpReport } from '@millrace/contracts';
+import { DEFAULT_TOPIC, isAppTopic, type ListenerConfig, type PumpReport, shouldRun } from '@millrace/contracts';
 import {
   bytesBehind,
   describeListener,
@@ -18,8 +18,6 @@ import { liveThreads } from './resources/workers';
 type Reports = ReadonlyMap<string, PumpReport>;
 
 const ALL = { after: '', limit: 2 ** 31 - 1 };
-
-const shouldRun = ({ status, active }: ListenerConfig): boolean => status === 'Enabled' && active;
 
 async function readListeners(
   options: AdminApiOptions,

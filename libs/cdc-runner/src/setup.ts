@@ -1,7 +1,6 @@
 import {
   Faults,
   findType,
-  isObject,
   problemUnder,
   readChoice,
   readConnectorConfig,
@@ -11,6 +10,7 @@ import {
 } from '@millrace/admin-api/input';
 import { builtInConnectors } from '@millrace/built-in-connectors';
 import {
+  isObject,
   MillraceError,
   findConnector,
   takeKey,

@@ -1,14 +1,14 @@
-import type { Config, ConfigMap } from '@millrace/api-client';
+import type { Config } from '@millrace/api-client';
+import { CONFIG_MAPS, type ConfigMap } from '@millrace/contracts';
 import { type FileFault, fileFault, inFileOrder, showKey } from './file-fault';
 import { loadSources, type Source, type Surroundings } from './load-sources';
 import { parseSource } from './parse-source';
 import { repeated, TooLarge, type Tree, TreeReader } from './read-tree';
 import type { Environment } from './variables';
 
-const MAPS: readonly ConfigMap[] = ['connections', 'topics', 'syncs', 'listeners'];
 const IGNORED = /^(x-|\$schema$)/i;
 const MAX_FAULTS = 500;
-const USE_THE_MAPS = `A config has the maps ${MAPS.join(', ')}, each from a name to its fields.`;
+const USE_THE_MAPS = `A config has the maps ${CONFIG_MAPS.join(', ')}, each from a name to its fields.`;
 
 const isMapOfKeys = ({ parts, value }: Tree): boolean => parts !== undefined && !Array.isArray(value);
 
@@ -82,7 +82,7 @@ export class ConfigFiles {
   }
 
   private takeMap(key: string, tree: Tree): void {
-    const map = MAPS.find((name) => name === key.toLowerCase());
+    const map = CONFIG_MAPS.find((name) => name === key.toLowerCase());
     if (!map || (tree.value !== null && !isMapOfKeys(tree))) {
       const message = map
         ? `${map} must be a map, and not a list or a value.`

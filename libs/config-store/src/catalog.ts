@@ -5,6 +5,7 @@ import type {
   JsonObject,
   ListenerConfig,
   Problem,
+  Role,
   SyncConfig,
   TopicConfig,
 } from '@millrace/contracts';
@@ -29,10 +30,6 @@ export interface StoredSync extends SyncConfig {
   /** Set if it has any. Stored encrypted. */
   readonly secrets?: SyncSecrets;
 }
-
-/** Each may do all that those before it may. */
-export const ROLES = ['viewer', 'operator', 'admin'] as const;
-export type Role = (typeof ROLES)[number];
 
 export interface StoredToken {
   readonly name: string;

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Json, type JsonObject, MillraceError, SECRET_NAME } from '@millrace/contracts';
+import { isObject, type Json, type JsonObject, MillraceError, SECRET_NAME } from '@millrace/contracts';
 
 const MAX_SECRET_BYTES = 64 * 1024;
 
@@ -12,8 +12,7 @@ export function isSecretRef(value: unknown): value is { secretRef: string } {
 export async function readSecretRefs(attributes: JsonObject, folder: string | undefined): Promise<JsonObject> {
   const resolve = async (value: Json | undefined): Promise<Json | undefined> => {
     if (isSecretRef(value)) return readSecret(value.secretRef, folder);
-    const isObject = typeof value === 'object' && value !== null && !Array.isArray(value);
-    return isObject ? readSecretRefs(value as JsonObject, folder) : value;
+    return isObject(value) ? readSecretRefs(value, folder) : value;
   };
   const entries = Object.entries(attributes).map(async ([key, value]) => [key, await resolve(value)] as const);
   return Object.fromEntries(await Promise.all(entries));

@@ -90,6 +90,15 @@ export interface ListenerConfig extends Revised {
   readonly layout: Layout | null;
 }
 
+/** Whether it is neither disabled nor waiting for an operator. Its sync may still be paused. */
+export function shouldRun({ status, active }: Pick<ListenerConfig, 'status' | 'active'>): boolean {
+  return status === 'Enabled' && active;
+}
+
+/** The parts of a whole config. Each refers only to those before it. */
+export const CONFIG_MAPS = ['connections', 'topics', 'syncs', 'listeners'] as const;
+export type ConfigMap = (typeof CONFIG_MAPS)[number];
+
 export interface Configs {
   readonly connections: readonly ConnectionConfig[];
   readonly topics: readonly TopicConfig[];

@@ -79,3 +79,8 @@ export function describeProblem({ message, fix }: Problem): string {
 export function isOutage(error: unknown): boolean {
   return hasTrait(problemOf(error).code, 'outage');
 }
+
+/** Whether a problem's path is that of this field, or of one inside it. */
+export function isWithin(path: string | undefined, parent: string): boolean {
+  return `${path}.`.startsWith(`${parent}.`);
+}

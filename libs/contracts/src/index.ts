@@ -23,6 +23,7 @@ export * from './parents-first';
 export * from './problem-list';
 export * from './pump';
 export * from './refusals';
+export * from './roles';
 export * from './shaping';
 export * from './source-connector';
 export * from './store';

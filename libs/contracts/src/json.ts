@@ -10,3 +10,7 @@ export function takeKey(object: JsonObject, name: string): [value: Json | undefi
   const { [key]: value, ...rest } = object;
   return [value ?? undefined, rest];
 }
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

@@ -88,3 +88,5 @@ export function rulesFor({ key }: TableShape, rules: SyncRules): SyncRules {
     ? rules
     : { ...DEFAULT_RULES, mode: 'append', mappings: rules.mappings, onSchemaChange: rules.onSchemaChange };
 }
+
+export const defaultTriggers = (mode: unknown): 'skip' | 'fire' => (mode === 'enrich' ? 'fire' : 'skip');

@@ -1,4 +1,5 @@
 import { toYaml, variable, type WithVariables } from '@millrace/config-file';
+import type { ConfigMap } from '@millrace/contracts';
 import { ImportRefusal, type ImportFault } from './refusal';
 
 /** A setting that is not carried over, or not with the same meaning. */
@@ -25,11 +26,10 @@ export interface Imported {
 }
 
 export type Body = Record<string, unknown>;
-type Resource = 'connections' | 'topics' | 'syncs' | 'listeners';
 
 /** The config that an import builds, and all that it has to tell. */
 export class Draft {
-  private readonly maps: Record<Resource, Map<string, Body>> = {
+  private readonly maps: Record<ConfigMap, Map<string, Body>> = {
     connections: new Map(),
     topics: new Map(),
     syncs: new Map(),
@@ -41,7 +41,7 @@ export class Draft {
   private readonly faults: ImportFault[] = [];
 
   /** Gives the name that it got, which is another if a different one has this name. */
-  add(resource: Resource, name: string, body: Body): string {
+  add(resource: ConfigMap, name: string, body: Body): string {
     const map = this.maps[resource];
     const free = firstFree(name, '-', (taken) => !map.has(taken) || isSame(map.get(taken), body));
     map.set(free, body);

@@ -16,6 +16,3 @@ export function parseJson(text: string): ParsedJson {
     return { line: lineAt(text, offset), fault: `${what} at column ${column}` };
   }
 }
-
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);

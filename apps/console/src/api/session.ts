@@ -1,8 +1,7 @@
-import { type Me, MillraceClient, type Role } from '@millrace/api-client';
+import { type Me, MillraceClient } from '@millrace/api-client';
+import { hasRole, type Role } from '@millrace/contracts';
 import { createContext, use } from 'react';
 import { api, sessionToken } from './client';
-
-const ROLES: readonly Role[] = ['viewer', 'operator', 'admin'];
 
 export const MeContext = createContext<Me | null>(null);
 
@@ -14,7 +13,7 @@ export function useMe(): Me {
 
 /** Whether the user has this role, or a higher one. */
 export function useMay(role: Role): boolean {
-  return ROLES.indexOf(useMe().role) >= ROLES.indexOf(role);
+  return hasRole(useMe(), role);
 }
 
 export async function signInWithCode(code: string): Promise<void> {

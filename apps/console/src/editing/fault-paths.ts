@@ -1,5 +1,5 @@
 import { ApiError, type ApiFault } from '@millrace/api-client';
-import { isWithin } from '../forms/form';
+import { isWithin } from '@millrace/contracts';
 import { pathTo } from '../forms/schema';
 
 /** From the start of a path in one call's faults, to the start that the form gives those fields. '' is any path. */

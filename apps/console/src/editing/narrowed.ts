@@ -1,5 +1,6 @@
 import type { FieldChange, Json } from '@millrace/api-client';
-import { isObject, objectOf, textOf } from '../forms/schema';
+import { isObject } from '@millrace/contracts';
+import { objectOf, textOf } from '../forms/schema';
 
 const NAMING_KEYS = ['name', 'target', 'column'];
 

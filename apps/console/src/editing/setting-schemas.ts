@@ -1,3 +1,4 @@
+import { DEFAULT_HEARTBEAT_INTERVAL_MS } from '@millrace/contracts';
 import type { Schema } from '../forms/schema';
 
 // The fields that every listener and every sync has, whatever its connector, in a form's words.
@@ -120,7 +121,11 @@ export function listenerSchema(topics: readonly string[], kafkaConnections: read
       },
       heartbeat: {
         properties: {
-          intervalMs: { type: 'integer', default: 10_000, description: 'At least 100, or 0 for none.' },
+          intervalMs: {
+            type: 'integer',
+            default: DEFAULT_HEARTBEAT_INTERVAL_MS,
+            description: 'At least 100, or 0 for none.',
+          },
           topicName: text('Kafka topic', { description: 'It gets each heartbeat too.' }),
           connection: {
             title: 'Kafka connection',

@@ -1,4 +1,5 @@
 import type { JsonObject, Sync } from '@millrace/api-client';
+import { defaultTriggers } from '@millrace/contracts';
 import type { ReactNode } from 'react';
 import { api } from '../api/client';
 import { ConnectionSelect } from '../connections/connection-select';
@@ -16,7 +17,7 @@ import './editing.css';
 
 /** What to edit of a sync. The API spells out `triggers`, whose default must go on following the mode. */
 export function syncBodyOf(sync: Sync): JsonObject {
-  const isUsual = sync.triggers === (sync.mode === 'enrich' ? 'fire' : 'skip');
+  const isUsual = sync.triggers === defaultTriggers(sync.mode);
   return changed(sync, { name: undefined, triggers: isUsual ? undefined : sync.triggers });
 }
 

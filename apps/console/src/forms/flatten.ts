@@ -1,4 +1,5 @@
-import { isObject, merged, type Schema } from './schema';
+import { isObject } from '@millrace/contracts';
+import { merged, type Schema } from './schema';
 
 function pointedAt(root: Schema, reference: string): Schema {
   if (!/^#(\/|$)/.test(reference)) return {};

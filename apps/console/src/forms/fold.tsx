@@ -1,6 +1,7 @@
+import { isWithin } from '@millrace/contracts';
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { isWithin, useFaults } from './form';
+import { useFaults } from './form';
 
 interface Props {
   readonly title: string;

@@ -1,4 +1,5 @@
 import { ApiError, type ApiFault } from '@millrace/api-client';
+import { isWithin } from '@millrace/contracts';
 import { createContext, type ReactNode, use, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { ErrorNotice, Notice } from '../ui/notice';
 import './forms.css';
@@ -21,8 +22,6 @@ const FormContext = createContext<FormState>({
   markShown: ignore,
   settle: ignore,
 });
-
-export const isWithin = (path: string | undefined, parent: string): boolean => `${path}.`.startsWith(`${parent}.`);
 
 function useGrowingSet(): [ReadonlySet<ApiFault>, (faults: readonly ApiFault[]) => void] {
   const [set, setSet] = useState(NONE);

@@ -1,8 +1,9 @@
+import { isObject } from '@millrace/contracts';
 import { type ReactNode, useState } from 'react';
 import { Fold } from './fold';
 import { Group } from './group';
 import { labelOf } from './labels';
-import { changed, type FieldProps, isObject, objectOf, pathTo, type Schema, unlessEmpty, type Value } from './schema';
+import { changed, type FieldProps, objectOf, pathTo, type Schema, unlessEmpty, type Value } from './schema';
 import { SchemaField } from './schema-field';
 import { shapeOf, variantsOf } from './variants';
 

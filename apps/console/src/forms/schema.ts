@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '@millrace/api-client';
+import { isObject } from '@millrace/contracts';
 
 /** What a form reads of a JSON Schema. The API alone validates. */
 export interface Schema {
@@ -43,9 +44,6 @@ export interface FieldProps {
   /** What is around it says what it is, so its label is only spoken. */
   readonly bare?: boolean;
 }
-
-export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export const objectOf = (value: Value): JsonObject => (isObject(value) ? value : {});
 export const listOf = (value: Value): readonly Json[] => (Array.isArray(value) ? (value as Json[]) : []);

@@ -1,10 +1,11 @@
+import { isObject } from '@millrace/contracts';
 import { FileKey, Keyboard, Trash2, Undo2 } from 'lucide-react';
 import { createContext, type ReactNode, use, useLayoutEffect, useRef, useState } from 'react';
 import { IconButton } from '../ui/button';
 import { type ControlProps, Field } from '../ui/field';
 import { hidePassword } from './hide-password';
 import { placeholderOf } from './scalar-fields';
-import { type FieldProps, isObject, textOf } from './schema';
+import { type FieldProps, textOf } from './schema';
 import { useControl } from './use-control';
 
 /** Whether the form edits something saved, whose secrets the API keeps and never shows. */

@@ -1,4 +1,5 @@
-import { isObject, merged, type Schema, type Value } from './schema';
+import { isObject } from '@millrace/contracts';
+import { merged, type Schema, type Value } from './schema';
 
 export type Shape = 'choice' | 'text' | 'number' | 'boolean' | 'object' | 'map' | 'list' | 'json';
 

@@ -1,10 +1,11 @@
 import type { Connector, JsonObject, PreviewBody } from '@millrace/api-client';
+import { isObject } from '@millrace/contracts';
 import { type Attachment, draftsOf, nameFor } from '../connections/attachment';
 import { type Catalog, connectorOf, freeName, namesOf } from '../editing/catalog';
 import type { PathStarts } from '../editing/fault-paths';
 import { type Part, startsOf } from '../editing/saving';
 import { fitted } from '../editing/settings-fields';
-import { isObject, listOf, objectOf, textOf, type Value } from '../forms/schema';
+import { listOf, objectOf, textOf, type Value } from '../forms/schema';
 import type { Source } from '../tables/source';
 
 export type Side = 'source' | 'destination';

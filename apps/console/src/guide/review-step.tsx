@@ -1,4 +1,5 @@
 import type { ApiFault } from '@millrace/api-client';
+import { isWithin } from '@millrace/contracts';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Play, RefreshCw } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
@@ -9,7 +10,7 @@ import { NameField } from '../editing/name-field';
 import { useCreate } from '../editing/saving';
 import { DeliveryFields, RuleFields } from '../editing/settings-fields';
 import { Fold } from '../forms/fold';
-import { Form, isWithin, OtherFaults } from '../forms/form';
+import { Form, OtherFaults } from '../forms/form';
 import { listenerPath } from '../shell/location';
 import { Button } from '../ui/button';
 import { Loading } from '../ui/loaded';

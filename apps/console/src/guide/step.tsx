@@ -1,9 +1,9 @@
 import { ApiError, type JsonObject, type PreviewBody } from '@millrace/api-client';
+import { isWithin } from '@millrace/contracts';
 import { useMutation } from '@tanstack/react-query';
 import { ArrowLeft } from 'lucide-react';
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import { api } from '../api/client';
-import { isWithin } from '../forms/form';
 import { Button } from '../ui/button';
 import { Card } from '../ui/page';
 import type { Answers, Draft } from './draft';

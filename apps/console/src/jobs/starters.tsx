@@ -1,4 +1,5 @@
 import type { Listener } from '@millrace/api-client';
+import { shouldRun } from '@millrace/contracts';
 import { CopyPlus, Scale } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
@@ -27,7 +28,7 @@ export function useJobStarters(listener: Listener): { starters: MenuItem[]; dial
     return refresh();
   };
   return {
-    starters: listener.status === 'Enabled' && listener.active ? starters : [],
+    starters: shouldRun(listener) ? starters : [],
     dialog: Dialog && <Dialog listener={listener} onStarted={onStarted} onClose={() => ask(undefined)} />,
   };
 }

@@ -1,4 +1,4 @@
-import type { Role } from '@millrace/api-client';
+import type { Role } from '@millrace/contracts';
 import { Compass, Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useMay, useMe } from '../api/session';

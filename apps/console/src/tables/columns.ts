@@ -1,5 +1,6 @@
 import type { DiscoveredTable, JsonObject } from '@millrace/api-client';
-import { changed, isObject, listOf, objectOf, textOf, unlessEmpty, type Value } from '../forms/schema';
+import { isObject } from '@millrace/contracts';
+import { changed, listOf, objectOf, textOf, unlessEmpty, type Value } from '../forms/schema';
 
 type Table = Pick<DiscoveredTable, 'columns'>;
 

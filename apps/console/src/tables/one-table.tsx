@@ -1,6 +1,7 @@
 import type { DiscoveredTable } from '@millrace/api-client';
+import { isObject } from '@millrace/contracts';
 import type { ReactNode } from 'react';
-import { isObject, objectOf, type Value } from '../forms/schema';
+import { objectOf, type Value } from '../forms/schema';
 import { passedColumns, passing } from './columns';
 import type { PickerProps } from './many-tables';
 import { TableBrowser } from './table-browser';

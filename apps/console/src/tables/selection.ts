@@ -1,5 +1,6 @@
 import type { DiscoveredTable, JsonObject } from '@millrace/api-client';
-import { changed, isObject, listOf, textOf } from '../forms/schema';
+import { isObject } from '@millrace/contracts';
+import { changed, listOf, textOf } from '../forms/schema';
 
 /** One of a topic's `tables`: a table or a pattern, with its options. */
 export type Entry = JsonObject & { readonly name: string };

@@ -1,4 +1,5 @@
-import type { Role, Token } from '@millrace/api-client';
+import type { Token } from '@millrace/api-client';
+import type { Role } from '@millrace/contracts';
 import { type ReactNode, useState } from 'react';
 import { api } from '../api/client';
 import { announce, refresh } from '../api/queries';

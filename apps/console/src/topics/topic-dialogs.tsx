@@ -1,4 +1,5 @@
 import type { Topic, TopicSize } from '@millrace/api-client';
+import { TOPIC_SIZES } from '@millrace/contracts';
 import { type ReactNode, useState } from 'react';
 import { api } from '../api/client';
 import { announce } from '../api/queries';
@@ -7,8 +8,7 @@ import { ConfirmDialog } from '../ui/dialog';
 import { TextField } from '../ui/field';
 import { counted } from '../ui/format';
 
-const PARTITIONS: Record<TopicSize, number> = { Small: 1, Medium: 2, Large: 4, 'Extra-Large': 8 };
-const SIZES = Object.entries(PARTITIONS).map(([size, partitions]) => ({
+const SIZES = Object.entries(TOPIC_SIZES).map(([size, partitions]) => ({
   value: size as TopicSize,
   label: size,
   hint: counted(partitions, 'partition'),

@@ -1,12 +1,9 @@
-import type { ConfigMap } from '@millrace/api-client';
-import type { Json, JsonObject } from '@millrace/contracts';
+import { CONFIG_MAPS, type ConfigMap, isObject, type Json, type JsonObject } from '@millrace/contracts';
 import { BooleanField, readEnvelope, SchemaField, TextField } from '../input/envelope';
 import { Faults } from '../input/faults';
 import { refuseHazards } from '../input/hazards';
-import { isObject, respellKeys } from '../input/spelling';
+import { respellKeys } from '../input/spelling';
 
-/** Each refers only to those before it. */
-export const CONFIG_MAPS: readonly ConfigMap[] = ['connections', 'topics', 'syncs', 'listeners'];
 export const MAX_ENTRIES = 10_000;
 
 export class ConfigPlanBody {

@@ -1,7 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { DEFAULT_HEARTBEAT_INTERVAL_MS, DEFAULT_RULES, type JsonObject, type Topology } from '@millrace/contracts';
+import {
+  DEFAULT_HEARTBEAT_INTERVAL_MS,
+  DEFAULT_RULES,
+  defaultTriggers,
+  type JsonObject,
+  type Topology,
+} from '@millrace/contracts';
 import { defaultRoute } from '../resources/listener-input';
-import { defaultTriggers } from '../resources/syncs';
 import type { Entry } from './entries';
 
 function defaultsOf({ resource, body }: Entry, topology: Topology): JsonObject {

@@ -6,14 +6,22 @@ import {
   type StoredConnection,
   type StoredSync,
 } from '@millrace/config-store';
-import { findConnector, type JsonObject, type ListenerConfig, type TopicConfig } from '@millrace/contracts';
-import { type Caller, hasRole, requireRole } from '../caller';
+import {
+  CONFIG_MAPS,
+  findConnector,
+  hasRole,
+  isObject,
+  type JsonObject,
+  type ListenerConfig,
+  type TopicConfig,
+} from '@millrace/contracts';
+import { type Caller, requireRole } from '../caller';
 import { HeartbeatBody, ListenerBody, SyncBody, TopicBody } from '../input/bodies';
 import { Faults } from '../input/faults';
 import { guessesIn } from '../input/guesses';
 import { byId, byName } from '../input/row-index';
 import { hasMoved } from '../input/secrets';
-import { isObject, respellKeys } from '../input/spelling';
+import { respellKeys } from '../input/spelling';
 import type { AdminApiOptions } from '../options';
 import { Connections } from '../resources/connections';
 import { ListenerInput } from '../resources/listener-input';
@@ -66,8 +74,7 @@ export class Draft {
     for (const map of ['connections', 'topics'] as const)
       if (before[map].some(({ id }) => !byId<{ id: string }>(after[map], id)))
         requireRole(this.asking.caller, 'admin', `Pruning ${map}`, map);
-    const maps = ['connections', 'topics', 'syncs', 'listeners'] as const;
-    return maps.every((map) => areSameRows(before[map], after[map])) ? before : after;
+    return CONFIG_MAPS.every((map) => areSameRows(before[map], after[map])) ? before : after;
   }
 
   private readConnections(): MapRows<StoredConnection> {

@@ -1,6 +1,6 @@
 import type { Effect } from '@millrace/api-client';
 import type { StoredSync } from '@millrace/config-store';
-import { type Connectors, covers, findConnector, findLookup, type TableName } from '@millrace/contracts';
+import { type Connectors, covers, findConnector, findLookup, shouldRun, type TableName } from '@millrace/contracts';
 import { parseExpression } from '@millrace/filter-language';
 import { versionOf } from '@millrace/transforms';
 import { type EditedFlow, type Flow, sourceIdentities } from '../rules/flow';
@@ -25,8 +25,7 @@ export function effectsOn(flow: EditedFlow, connectors: Connectors): Effect[] {
   const proviso = listener.captureId === null ? ' That needs a source that can list them.' : '';
   if (copy) effects.push({ kind: 'recopy', message: copy + proviso });
 
-  const runs = ({ listener: { status, active } }: Flow): boolean => status === 'Enabled' && active;
-  if (runs(flow) && !runs(was)) {
+  if (shouldRun(listener) && !shouldRun(was.listener)) {
     const { problem } = was.listener;
     const cause = problem ? `It had stopped itself (${problem.code})` : 'An operator had stopped it';
     effects.push({ kind: 'resume', message: `${cause}, and it runs again.` });

@@ -1,6 +1,6 @@
-import type { ConfigMap, PlannedChange } from '@millrace/api-client';
+import type { PlannedChange } from '@millrace/api-client';
 import { type Catalog, connectionBody, listenerBody, referencesOf, syncBody, topicBody } from '@millrace/config-store';
-import type { JsonObject } from '@millrace/contracts';
+import type { ConfigMap, JsonObject } from '@millrace/contracts';
 import { guessesIn } from '../input/guesses';
 import { type Secret, secretsOf } from '../input/secrets';
 

@@ -1,11 +1,9 @@
-import type { ConfigMap } from '@millrace/api-client';
 import { haveSameContent } from '@millrace/config-store';
-import { type JsonObject, MillraceError, type Problem, problemOf } from '@millrace/contracts';
+import { type ConfigMap, isObject, type JsonObject, MillraceError, type Problem, problemOf } from '@millrace/contracts';
 import { Faults, pathTo, quotable, Refusal } from '../input/faults';
 import { guessesIn } from '../input/guesses';
 import { refuseHazards } from '../input/hazards';
 import { byName } from '../input/row-index';
-import { isObject } from '../input/spelling';
 import type { AdminApiOptions } from '../options';
 import { checkName, type Named } from '../resources/resource';
 import type { Findings } from '../rules/findings';

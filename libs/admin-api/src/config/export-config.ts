@@ -1,7 +1,6 @@
 import type { ExportedConfig } from '@millrace/api-client';
 import type { Catalog } from '@millrace/config-store';
-import type { ListenerConfig, Topology } from '@millrace/contracts';
-import { CONFIG_MAPS } from './config-request';
+import { CONFIG_MAPS, type ListenerConfig, type Topology } from '@millrace/contracts';
 import { withoutDefaults } from './defaults';
 import { entriesOf } from './entries';
 import { hasDisabledItself } from './stopped';

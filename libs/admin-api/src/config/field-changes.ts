@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { FieldChange } from '@millrace/api-client';
-import type { Json } from '@millrace/contracts';
+import { isObject, type Json } from '@millrace/contracts';
 import { pathTo } from '../input/faults';
-import { isObject } from '../input/spelling';
 import type { Entry } from './entries';
 
 type Side = Pick<Entry, 'body' | 'secrets' | 'guesses'>;

@@ -1,9 +1,10 @@
 import { hash } from 'node:crypto';
 import type { Effect, Plan, PlannedChange } from '@millrace/api-client';
+import { CONFIG_MAPS } from '@millrace/contracts';
 import type { AdminApiOptions } from '../options';
 import type { Proposal } from '../rules/apply-edit';
 import { editedFlows } from '../rules/flow';
-import { CONFIG_MAPS, type ConfigRequest } from './config-request';
+import type { ConfigRequest } from './config-request';
 import { withoutDefaults } from './defaults';
 import { effectsOn, LISTENER_DELETED } from './effects';
 import { entriesOf, type Entry } from './entries';

@@ -1,6 +1,6 @@
 import type { Preview } from '@millrace/api-client';
 import type { Catalog } from '@millrace/config-store';
-import type { JsonObject, Problem } from '@millrace/contracts';
+import { isWithin, type JsonObject, type Problem } from '@millrace/contracts';
 import { previewListener, previewSource } from '@millrace/runtime';
 import type { Caller } from '../caller';
 import { WholeConfig } from '../config/whole-config';
@@ -47,7 +47,7 @@ export class Previews {
       [`syncs.${syncName}`, 'sync'],
     ];
     const inBody = (problem: Problem): Problem => {
-      const [entry, field] = homes.find(([home]) => `${problem.path}.`.startsWith(`${home}.`)) ?? [];
+      const [entry, field] = homes.find(([home]) => isWithin(problem.path, home)) ?? [];
       const message = problem.message.replace(`For the listener "${name}": `, '');
       return entry ? { ...problem, message, path: field + problem.path!.slice(entry.length) } : problem;
     };

@@ -2,6 +2,7 @@ import type { StoredConnection, StoredSync } from '@millrace/config-store';
 import {
   DEFAULT_RULES,
   findConnector,
+  isObject,
   isOutage,
   type Json,
   type JsonObject,
@@ -12,7 +13,6 @@ import type { SourceToCheck } from '@millrace/runtime';
 import { type Caller, requireRole } from '../caller';
 import { Faults, pathTo, Refusal } from '../input/faults';
 import { byName } from '../input/row-index';
-import { isObject } from '../input/spelling';
 import type { AdminApiOptions } from '../options';
 import { Connections } from '../resources/connections';
 import { ListenerInput } from '../resources/listener-input';

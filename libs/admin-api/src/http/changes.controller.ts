@@ -1,6 +1,7 @@
 import { type LoggedChange, RESOURCE_KINDS } from '@millrace/config-store';
+import { hasRole } from '@millrace/contracts';
 import { Controller, Get, Inject } from '@nestjs/common';
-import { type Caller, hasRole } from '../caller';
+import type { Caller } from '../caller';
 import { ADMIN_API_OPTIONS, type AdminApiOptions } from '../options';
 import { type Page, type PageRequest, readPage, SERIAL_KEYS } from '../resources/page';
 import { ListOperation } from './operation';

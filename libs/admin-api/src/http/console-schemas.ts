@@ -1,5 +1,5 @@
 import type * as Api from '@millrace/api-client';
-import { ROLES } from '@millrace/config-store';
+import { ROLES } from '@millrace/contracts';
 import { DRY_RUN } from '../resources/listener-status';
 import {
   columns,

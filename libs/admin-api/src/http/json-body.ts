@@ -1,9 +1,8 @@
-import { type JsonObject, MillraceError } from '@millrace/contracts';
+import { isObject, type JsonObject, MillraceError } from '@millrace/contracts';
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import type { Request } from 'express';
 import { parse as parseExactly } from 'lossless-json';
 import { refuseHazards } from '../input/hazards';
-import { isObject } from '../input/spelling';
 
 export const MAX_BODY_BYTES = 1024 * 1024;
 export const MAX_CONFIG_BYTES = 16 * MAX_BODY_BYTES;

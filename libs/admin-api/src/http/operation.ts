@@ -1,4 +1,4 @@
-import type { Role } from '@millrace/config-store';
+import type { Role } from '@millrace/contracts';
 import { applyDecorators, HttpCode } from '@nestjs/common';
 import { ApiBody, ApiOperation, ApiQuery, ApiResponse } from '@nestjs/swagger';
 import { OPTIONAL_BODIES } from '../input/action-bodies';

@@ -1,5 +1,4 @@
-import type { Role } from '@millrace/config-store';
-import type { JsonObject } from '@millrace/contracts';
+import type { JsonObject, Role } from '@millrace/contracts';
 import { Delete, Get, Param, Patch, Put, Res } from '@nestjs/common';
 import { ApiResponse } from '@nestjs/swagger';
 import type { Response } from 'express';

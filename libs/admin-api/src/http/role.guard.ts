@@ -1,4 +1,4 @@
-import type { Role } from '@millrace/config-store';
+import type { Role } from '@millrace/contracts';
 import { type CanActivate, createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { Response } from 'express';

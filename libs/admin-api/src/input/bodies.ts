@@ -1,4 +1,3 @@
-import { type Role, ROLES } from '@millrace/config-store';
 import {
   DEFAULT_HEARTBEAT_INTERVAL_MS,
   type AutoOffsetReset,
@@ -6,6 +5,8 @@ import {
   type JsonObject,
   type ListenerConfig,
   type Ordering,
+  type Role,
+  ROLES,
   type Route,
   type RowOp,
   type SyncConfig,

@@ -1,7 +1,7 @@
-import { SECRET_NAME, type ConfigSchema, type Json, type JsonObject } from '@millrace/contracts';
+import { isObject, SECRET_NAME, type ConfigSchema, type Json, type JsonObject } from '@millrace/contracts';
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import { type Faults, listOf, pathTo } from './faults';
-import { isObject, readBoolean, readChoice, readNumber, sameIgnoringCase } from './spelling';
+import { readBoolean, readChoice, readNumber, sameIgnoringCase } from './spelling';
 
 /** The keywords that are read here. Ajv reads the rest. */
 export interface Schema {

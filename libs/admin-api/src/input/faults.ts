@@ -1,4 +1,4 @@
-import { type ErrorCode, MillraceError, type Problem, problemOf } from '@millrace/contracts';
+import { type ErrorCode, isWithin, MillraceError, type Problem, problemOf } from '@millrace/contracts';
 import { closest, distance } from 'fastest-levenshtein';
 
 const MAX_FAULTS = 50;
@@ -75,10 +75,6 @@ export class Faults {
 
 export function pathTo(parent: string, key: string): string {
   return parent && key ? `${parent}.${key}` : parent || key;
-}
-
-function isWithin(path: string | undefined, parent: string): boolean {
-  return `${path}.`.startsWith(`${parent}.`);
 }
 
 /** A connector may name a field from the top of the body, or from the top of its own object. */

@@ -1,11 +1,16 @@
 import type { Catalog } from '@millrace/config-store';
-import { DEFAULT_HEARTBEAT_INTERVAL_MS, takeKey, type JsonObject, type ListenerConfig } from '@millrace/contracts';
+import {
+  DEFAULT_HEARTBEAT_INTERVAL_MS,
+  isObject,
+  type JsonObject,
+  type ListenerConfig,
+  takeKey,
+} from '@millrace/contracts';
 import type { AdminApiOptions } from '../options';
 import { HeartbeatBody } from './bodies';
 import { readEnvelope } from './envelope';
 import type { Faults } from './faults';
 import { findConnection } from './references';
-import { isObject } from './spelling';
 
 /** As MongoDB's Kafka connector has them. */
 const DOTTED = { intervalMs: 'interval.ms', topicName: 'topic.name' };

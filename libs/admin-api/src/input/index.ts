@@ -3,4 +3,4 @@ export { readConnectorConfig, respell, validate } from './connector-schema';
 export { Faults, problemUnder } from './faults';
 export { findType } from './references';
 export { readSelection } from './shaping-input';
-export { isObject, readChoice } from './spelling';
+export { readChoice } from './spelling';

@@ -1,7 +1,7 @@
-import type { TableShape } from '@millrace/contracts';
+import { isObject, type TableShape } from '@millrace/contracts';
 import { isLosslessNumber } from 'lossless-json';
 import { Faults, quotable } from './faults';
-import { isObject, readChoice } from './spelling';
+import { readChoice } from './spelling';
 
 /** In the order of `names`. A column that it lacks is undefined. */
 function valuesOf(key: unknown, names: readonly string[]): { values: unknown[]; extra?: string } {

@@ -1,10 +1,10 @@
 import { type Catalog, isSecretRef, type StoredSync } from '@millrace/config-store';
-import { takeKey, type Connectors, type JsonObject, type LookupConfig } from '@millrace/contracts';
+import { type Connectors, isObject, type JsonObject, type LookupConfig, takeKey } from '@millrace/contracts';
 import type { Caller } from '../caller';
 import { respell, validate } from './connector-schema';
 import { type Faults, listOf } from './faults';
 import { findNamed } from './references';
-import { isObject, sameIgnoringCase } from './spelling';
+import { sameIgnoringCase } from './spelling';
 import { readSyncPart, type SyncPart } from './sync-part';
 
 const PATH = 'lookup';

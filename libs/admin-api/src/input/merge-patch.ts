@@ -1,5 +1,5 @@
-import type { JsonObject } from '@millrace/contracts';
-import { isObject, sameIgnoringCase } from './spelling';
+import { isObject, type JsonObject } from '@millrace/contracts';
+import { sameIgnoringCase } from './spelling';
 
 /**
  * RFC 7396, with keys matched in any letter case. A null stays in the result: everywhere it reads as left out, except

@@ -1,6 +1,5 @@
-import type { Json } from '@millrace/contracts';
+import { isObject, type Json } from '@millrace/contracts';
 import type { Schema } from './connector-schema';
-import { isObject } from './spelling';
 
 /** The schema with a property for each name that the values have in a map of secrets, such as a connection's headers. */
 export function withNamedSecrets(schema: Schema, ...values: (Json | undefined)[]): Schema {

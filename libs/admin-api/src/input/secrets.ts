@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isSecretRef } from '@millrace/config-store';
-import type { Json, JsonObject } from '@millrace/contracts';
+import { isObject, type Json, type JsonObject } from '@millrace/contracts';
 import type { Schema } from './connector-schema';
 import { type Faults, pathTo } from './faults';
 import { addressOf, formatUrl, parseSecretUrl, type SecretUrl } from './secret-url';
-import { isObject } from './spelling';
 
 /** What may be shown of a connection's attributes. */
 export function withoutSecrets(schema: Schema, attributes: JsonObject): JsonObject {

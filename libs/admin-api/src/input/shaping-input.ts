@@ -1,6 +1,7 @@
 import {
   COLUMN_NAME_SCHEMA,
   DEFAULT_RULES,
+  isObject,
   MAX_COLUMNS,
   TABLE_ONLY_FIELDS,
   type Constants,
@@ -11,7 +12,7 @@ import {
 import { parseExpression } from '@millrace/filter-language';
 import { respell, validate } from './connector-schema';
 import type { Faults } from './faults';
-import { isObject, sameIgnoringCase } from './spelling';
+import { sameIgnoringCase } from './spelling';
 
 const MAX_CONSTANTS = 32;
 const MAX_NAME_BYTES = 63;

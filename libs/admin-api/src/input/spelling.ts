@@ -3,10 +3,6 @@ import { type Faults, pathTo } from './faults';
 
 // Each reader leaves a value that it cannot read as it is, for validation to refuse.
 
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 export function sameIgnoringCase(first: unknown, second: unknown): boolean {
   return typeof first === 'string' && typeof second === 'string' && first.toLowerCase() === second.toLowerCase();
 }

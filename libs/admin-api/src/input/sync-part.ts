@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isSecretRef } from '@millrace/config-store';
-import type { ConfigSchema, Json, JsonObject } from '@millrace/contracts';
+import { type ConfigSchema, isObject, type Json, type JsonObject } from '@millrace/contracts';
 import { type Caller, requireRole } from '../caller';
 import { readConnectorConfig, type Schema } from './connector-schema';
 import type { Faults } from './faults';
 import { withNamedSecrets } from './secret-maps';
 import { keepSecrets, plainAddressesOf, secretsOf, withoutSecrets } from './secrets';
-import { isObject } from './spelling';
 
 /** A sync's `destination` or `lookup`, and the connection that it is for. */
 interface Placed {

@@ -1,4 +1,4 @@
-import { appDown, describeProblem, findRegistered, type ListenerConfig } from '@millrace/contracts';
+import { appDown, describeProblem, findRegistered, type ListenerConfig, shouldRun } from '@millrace/contracts';
 import type { ListenerDescription } from '@millrace/planner';
 import type { AdminApiOptions } from '../options';
 
@@ -16,7 +16,7 @@ export async function appTroubleOf(
     listeners.flatMap(({ id, status, active, sourceType, syncName }): [string, Trouble][] => {
       const type =
         findRegistered(down, 'source', sourceType) ?? findRegistered(down, 'destination', syncs.get(syncName)?.type);
-      if (!type || status !== 'Enabled' || !active) return [];
+      if (!type || !shouldRun({ status, active })) return [];
       const problem = appDown(type);
       return [[id, { state: 'Failed', code: problem.code, message: describeProblem(problem), problem }]];
     }),

@@ -1,5 +1,5 @@
 import type { Catalog } from '@millrace/config-store';
-import { type ListenerConfig, type ListenerPumpSpec, MillraceError } from '@millrace/contracts';
+import { type ListenerConfig, type ListenerPumpSpec, MillraceError, shouldRun } from '@millrace/contracts';
 import { describeListener, pumpIdsOf, readingPumpsOf } from '@millrace/planner';
 import type { ListenerToCheck } from '@millrace/runtime';
 import type { AdminApiOptions } from '../options';
@@ -13,7 +13,7 @@ export function loadListener({ store }: AdminApiOptions, name: string): Promise<
 
 /** A job works through the listener's stream. It waits out a pause or an outage, but a stopped listener may stay so. */
 export function requireGoing(listener: ListenerConfig): ListenerConfig {
-  if (listener.status === 'Enabled' && listener.active) return listener;
+  if (shouldRun(listener)) return listener;
   const state = listener.status === 'Disabled' ? 'disabled' : 'not active';
   throw new MillraceError(
     'LISTENER_STOPPED',

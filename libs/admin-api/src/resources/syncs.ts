@@ -1,6 +1,14 @@
 import { type Catalog, type Selection, type StoredSync, syncBody } from '@millrace/config-store';
-import { findConnector, takeKey, type JsonObject, type SyncConfig } from '@millrace/contracts';
-import { type Caller, hasRole } from '../caller';
+import {
+  defaultTriggers,
+  findConnector,
+  hasRole,
+  isObject,
+  type JsonObject,
+  type SyncConfig,
+  takeKey,
+} from '@millrace/contracts';
+import type { Caller } from '../caller';
 import { HOMES_BEYOND_SYNC, SyncBody } from '../input/bodies';
 import { readEnvelope } from '../input/envelope';
 import type { Faults } from '../input/faults';
@@ -9,13 +17,10 @@ import { readLookup } from '../input/lookup-input';
 import { findConnection, findType } from '../input/references';
 import { byName } from '../input/row-index';
 import { asEventRules, readRules } from '../input/shaping-input';
-import { isObject } from '../input/spelling';
 import { readSyncPart, type SyncPart } from '../input/sync-part';
 import { replacing, Resource } from './resource';
 
 type Target = Pick<SyncConfig, 'destinationType' | 'connectionId'> & SyncPart;
-
-export const defaultTriggers = (mode: unknown): SyncConfig['triggers'] => (mode === 'enrich' ? 'fire' : 'skip');
 
 export class Syncs extends Resource<SyncConfig> {
   protected readonly kind = 'sync';

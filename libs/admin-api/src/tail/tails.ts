@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { FilterTrial, FilterTrialBody, TailPage, TailQuery, TriedChange } from '@millrace/api-client';
-import type { ListenerConfig, TailWindow } from '@millrace/contracts';
+import { type ListenerConfig, shouldRun, type TailWindow } from '@millrace/contracts';
 import type { Schema } from '../input/connector-schema';
 import type { AdminApiOptions } from '../options';
 import { conditionOf, loadListener } from '../resources/listener-pump';
@@ -32,7 +32,7 @@ export class Tails {
     const listener = await loadListener(this.options, name);
     const syntax = checkFilter(filter, kindOf);
     if (syntax.error) return { ...syntax, items: [], message: null };
-    const window = listener.status === 'Enabled' && listener.active ? await this.windowOf(listener) : null;
+    const window = shouldRun(listener) ? await this.windowOf(listener) : null;
     const changes = (window ? newsIn(window, listener.generation, undefined, true).changes : []).filter(
       ({ change }) => table === undefined || window?.tables[change.table].name === table,
     );

@@ -1,6 +1,4 @@
-import type { Topology } from '@millrace/contracts';
-
-export type Role = 'viewer' | 'operator' | 'admin';
+import type { Role, Topology } from '@millrace/contracts';
 
 export type Me = {
   /** The token's name, or `admin` for MILLRACE_ADMIN_TOKEN. */

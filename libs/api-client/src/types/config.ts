@@ -1,6 +1,4 @@
-import type { Json } from '@millrace/contracts';
-
-export type ConfigMap = 'connections' | 'topics' | 'syncs' | 'listeners';
+import type { ConfigMap, Json } from '@millrace/contracts';
 
 /** Each map goes from a name to the body that a PUT of that name takes. */
 export type Config = { readonly [Map in ConfigMap]?: Readonly<Record<string, object | null>> };

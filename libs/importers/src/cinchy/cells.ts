@@ -1,5 +1,5 @@
+import { isObject } from '@millrace/contracts';
 import type { Body, Draft, Omission } from '../draft';
-import { isRecord } from '../exact-json';
 import { SELECTION_KEYS, type SourceType } from './source-types';
 import { keyOf } from './table';
 
@@ -30,10 +30,10 @@ function withVariables({ draft }: RowContext, value: unknown): unknown {
 }
 
 function readField(row: RowContext, field: unknown): unknown {
-  if (!isRecord(field)) return field;
+  if (!isObject(field)) return field;
   const parses = Object.keys(field).find((key) => keyOf(key) === 'deserializejsonvalue') ?? '';
   const { [parses]: parsed, ...rest } = field;
-  if (/^true$/i.test(String(parsed)))
+  if (/^"?true"?$/i.test(JSON.stringify(parsed)))
     row.omit(
       'differs',
       `Topic.fields.${parses}`,
@@ -70,7 +70,7 @@ export function readAttributes(row: RowContext, given: Body): Body {
     if (secret) {
       const words = `${row.name} ${secret.replace(/[A-Z]/g, ' $&')}`;
       attributes[secret] = row.draft.variable(words, `${secret} of ${row.name}, not encrypted`);
-    } else if (plain) attributes[plain] = isRecord(value) ? readAttributes(row, value) : withVariables(row, value);
+    } else if (plain) attributes[plain] = isObject(value) ? readAttributes(row, value) : withVariables(row, value);
     else leaveOut(row, 'Connection Attributes', spelled);
   }
   return attributes;

@@ -1,5 +1,6 @@
+import { isObject } from '@millrace/contracts';
 import type { Body, Draft } from '../draft';
-import { isRecord, parseJson } from '../exact-json';
+import { parseJson } from '../exact-json';
 import { readAttributes, readTopic, type RowContext } from './cells';
 import { SOURCE_TYPES } from './source-types';
 import { keyOf, type ListenerRow } from './table';
@@ -40,7 +41,7 @@ class Row {
 
   json(column: string): Body {
     const parsed = parseJson(this.text(column) ?? '{}');
-    if ('value' in parsed && isRecord(parsed.value)) return parsed.value;
+    if ('value' in parsed && isObject(parsed.value)) return parsed.value;
     const fault = 'fault' in parsed ? `${parsed.fault} of its line ${parsed.line}` : 'is no JSON object';
     this.draft.refuse(this.row.where, `${column} ${fault}.`, 'Correct the cell. Its quotes must be straight ones.');
     return {};
