@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { counted } from '@millrace/api-client';
 import { loadSources, showPlace } from '@millrace/config-file';
 import { MillraceError } from '@millrace/contracts';
 import { importFiles, ImportRefusal, type Imported, type Omission } from '@millrace/importers';
@@ -56,7 +57,7 @@ function* reportOf({ omissions, variables, listeners }: Imported, output = 'FILE
   }
   if (variables.length > 0) yield bold('Variables to set:');
   for (const { name, meaning } of variables) yield ['  ', bold(name), ': ', meaning];
-  yield `Imported ${listeners.length} listener${listeners.length === 1 ? '' : 's'}. Next: millrace diff -f ${output}`;
+  yield `Imported ${counted(listeners.length, 'listener')}. Next: millrace diff -f ${output}`;
 }
 
 export async function importConfigs({ io, terminal }: Context, given: Given): Promise<ExitCode> {

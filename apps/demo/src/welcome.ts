@@ -1,8 +1,7 @@
+import { shellWord } from '@millrace/api-client';
 import { listenerName } from './live-check';
 import type { Sample } from './shop';
 import type { Deployment } from './topologies';
-
-const shellWord = (text: string): string => (/^[\w@:/.-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`);
 
 export function welcome({ product, afterwards }: Deployment, { shop, warehouse }: Sample, link: string): string {
   return `

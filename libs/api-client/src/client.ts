@@ -2,13 +2,13 @@ import { ResourceCalls, type WriteOptions } from './resource-calls';
 import { type CallOptions, type ClientSettings, route, Transport } from './transport';
 import type { Me, Session, SignInCode, Token, TokenBody } from './types/access';
 import type * as Discovery from './types/discovery';
-import type { BackfillBody, Job, SequencesResult, VerifyBody } from './types/jobs';
+import type { BackfillBody, Job, VerifyBody } from './types/jobs';
 import type { Explanation, Listener, ListenerBody } from './types/listeners';
 import type * as Resources from './types/resources';
 import type { Page, PageQuery } from './types/resources';
 import type { DeadLetter, FilterTrial, FilterTrialBody, TailPage, TailQuery } from './types/rows';
 
-/** Every call of the REST API. Each throws an `ApiError`. */
+/** The calls of the REST API that the console and the command line make. Each throws an `ApiError`. */
 export class MillraceClient {
   readonly transport: Transport;
   readonly connections: ResourceCalls<Resources.Connection, Resources.ConnectionBody>;
@@ -47,10 +47,6 @@ export class MillraceClient {
 
   async connectors(options?: CallOptions): Promise<readonly Resources.Connector[]> {
     return (await this.get<Page<Resources.Connector>>('/v1/connectors', {}, options)).items;
-  }
-
-  forgetConnector(type: string, options?: CallOptions): Promise<void> {
-    return this.transport.call('DELETE', route`/v1/connectors/${type}`, options);
   }
 
   async workers(options?: CallOptions): Promise<readonly Resources.Worker[]> {
@@ -100,10 +96,6 @@ export class MillraceClient {
     return this.get('/v1/filters/vocabulary', {}, options);
   }
 
-  testFilter(body: Discovery.FilterTestBody, options?: CallOptions): Promise<Discovery.FilterVerdict> {
-    return this.post('/v1/filters/test', body, options);
-  }
-
   tryFilter(listener: string, body: FilterTrialBody, options?: CallOptions): Promise<FilterTrial> {
     return this.post(route`/v1/listeners/${listener}/try-filter`, body, options);
   }
@@ -128,10 +120,6 @@ export class MillraceClient {
 
   verify(listener: string, body: VerifyBody = {}, options?: CallOptions): Promise<Job<'verify'>> {
     return this.post(route`/v1/listeners/${listener}/verify`, body, options);
-  }
-
-  setSequences(listener: string, options?: CallOptions): Promise<SequencesResult> {
-    return this.post(route`/v1/listeners/${listener}/sequences`, undefined, options);
   }
 
   deadLetters(listener: string, query: PageQuery = {}, options?: CallOptions): Promise<Page<DeadLetter>> {

@@ -1,11 +1,19 @@
-import { counted, formatCount, pagesOf, type DeadLetter, type MillraceClient } from '@millrace/api-client';
+import {
+  counted,
+  formatCount,
+  pagesOf,
+  type DeadLetter,
+  type MillraceClient,
+  rowsOfLetter,
+  shellWord,
+} from '@millrace/api-client';
 import { findListener } from '../listeners/find';
 import { opOf } from '../listeners/tail';
 import type { Context } from '../shell/command';
 import { EXIT, type ExitCode } from '../shell/exit-codes';
 import { connect } from '../shell/find-api';
 import { changeLines } from '../terminal/rows';
-import { bold, dim, joined, shellWord, type Text } from '../terminal/text';
+import { bold, dim, joined, type Text } from '../terminal/text';
 import { follow, type Following } from './follow';
 
 /** The API leaves out the rows that are too large for a page, so pages are small. */
@@ -17,13 +25,13 @@ interface Chosen {
   readonly ids: string[];
 }
 
-function linesOf({ id, savedAt, op, table, code, reason, fix, row, before }: DeadLetter): Text[] {
-  const change = op === 'delete' ? { before: row, after: null } : { before, after: row };
+function linesOf(letter: DeadLetter): Text[] {
+  const { id, savedAt, op, table, code, reason, fix, row } = letter;
   return [
     joined([bold(`id ${id}`), dim(savedAt), opOf(op), table], '  '),
     ['  ', reason ?? 'Only an operator may read the reason and the row.', dim(` [${code}]`)],
     `  Fix: ${fix}`,
-    ...(reason !== null && !row ? [dim('    The row is too large to list.')] : changeLines(change)),
+    ...(reason !== null && !row ? [dim('    The row is too large to list.')] : changeLines(rowsOfLetter(letter))),
     '',
   ];
 }

@@ -1,7 +1,7 @@
-import { counted, formatCount, formatDuration, type Job, type ReplayTally } from '@millrace/api-client';
+import { counted, formatCount, formatDuration, type Job, type ReplayTally, shellWord } from '@millrace/api-client';
 import { MARKS, noticeLines } from '../listeners/health';
 import { EXIT, type ExitCode } from '../shell/exit-codes';
-import { shellWord, type Text } from '../terminal/text';
+import type { Text } from '../terminal/text';
 import { verdictOf } from './verdict';
 
 export interface Outcome {

@@ -1,14 +1,18 @@
-import { counted, formatCount, type Differences, type VerifyResult } from '@millrace/api-client';
+import {
+  counted,
+  formatCount,
+  type Differences,
+  shellWord,
+  totalOf,
+  VERDICTS,
+  type VerifyResult,
+} from '@millrace/api-client';
 import { MARKS, noticeLines } from '../listeners/health';
 import { EXIT } from '../shell/exit-codes';
 import { keyOf } from '../terminal/rows';
 import { table } from '../terminal/table';
-import { dim, red, shellWord, type Text } from '../terminal/text';
+import { dim, red, type Text } from '../terminal/text';
 import type { Outcome } from './outcome';
-
-const VERDICTS = ['missing', 'extra', 'different', 'unsettled'] as const;
-
-const totalOf = (differences: Differences): number => VERDICTS.reduce((sum, each) => sum + differences[each], 0);
 
 function countsOf({ tables }: VerifyResult): Text[] {
   const rows = tables.map((each) => [

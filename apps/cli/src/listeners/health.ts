@@ -1,5 +1,5 @@
-import { formatDuration, troublesOf, type Listener } from '@millrace/api-client';
-import { dim, green, red, shellWord, yellow, type Text } from '../terminal/text';
+import { formatDuration, shellWord, troublesOf, type Listener } from '@millrace/api-client';
+import { dim, green, red, yellow, type Text } from '../terminal/text';
 
 export interface Notice {
   /** A warning leaves all well. */

@@ -1,4 +1,4 @@
-import type { Listener, MillraceClient } from '@millrace/api-client';
+import { type Listener, type MillraceClient, shellWord } from '@millrace/api-client';
 import type { JsonObject } from '@millrace/contracts';
 import type { Context } from '../shell/command';
 import { EXIT, type ExitCode } from '../shell/exit-codes';
@@ -6,7 +6,7 @@ import { Failure, failureOf } from '../shell/failure';
 import { connect } from '../shell/find-api';
 import { waitFor } from '../shell/waiting';
 import { Live } from '../terminal/live';
-import { bold, shellWord, someOf, type Text } from '../terminal/text';
+import { bold, someOf, type Text } from '../terminal/text';
 import { findListeners } from './find';
 import { ENABLED, MARKS, stateOf, noticeLines, noticesOf } from './health';
 

@@ -3,11 +3,12 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from '@jest/globals';
+import { shellWord } from '@millrace/api-client';
 import { COMMANDS } from '../commands';
 import { progressLine, Rate } from '../terminal/progress';
 import { changeLines } from '../terminal/rows';
 import { table } from '../terminal/table';
-import { red, render, safeJson, shellWord } from '../terminal/text';
+import { red, render, safeJson } from '../terminal/text';
 import { runCli } from '../testing/run-cli';
 import { findApi } from './find-api';
 

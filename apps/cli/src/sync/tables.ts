@@ -1,4 +1,4 @@
-import { allOf, type DiscoveredTable, type MillraceClient } from '@millrace/api-client';
+import { allOf, type DiscoveredTable, type MillraceClient, sqlWord } from '@millrace/api-client';
 import { MillraceError, type JsonObject } from '@millrace/contracts';
 import type { End } from './ends';
 
@@ -42,7 +42,7 @@ async function everyTable(client: MillraceClient, source: End, filter: string | 
   }
   // By patterns, so that tables which are made later are taken too.
   const schemas = new Set(taken.map(({ schema }) => schema));
-  const tables = [...schemas].map((schema) => `"${schema.replaceAll('"', '""')}".*`);
+  const tables = [...schemas].map((schema) => `${sqlWord(schema)}.*`);
   const excluded = leftOut.filter(({ schema }) => schemas.has(schema)).map(({ table }) => table);
   return {
     topics: { sync: { tables, excludeTables: excluded.length > 0 ? excluded : undefined, filter } },

@@ -1,11 +1,18 @@
-import { counted, formatCount, formatDuration, type Listener, type MillraceClient } from '@millrace/api-client';
+import {
+  counted,
+  formatCount,
+  formatDuration,
+  type Listener,
+  type MillraceClient,
+  shellWord,
+} from '@millrace/api-client';
 import { hasStopped, MARKS, noticeLines, type Notice } from '../listeners/health';
 import type { Context } from '../shell/command';
 import { EXIT } from '../shell/exit-codes';
 import { Failure } from '../shell/failure';
 import { isUnreachable, pause } from '../shell/waiting';
 import { progressLine, Rate } from '../terminal/progress';
-import { dim, green, joined, shellWord, yellow, type Text } from '../terminal/text';
+import { dim, green, joined, yellow, type Text } from '../terminal/text';
 import type { SyncFolder } from './folder';
 import type { Reporter } from './reporter';
 import { totalsOf, type Totals } from './totals';

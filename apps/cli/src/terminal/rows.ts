@@ -1,4 +1,4 @@
-import type { RowValues } from '@millrace/api-client';
+import { type RowValues, valueIn } from '@millrace/api-client';
 import { table } from './table';
 import { dim, green, joined, red, type Text } from './text';
 
@@ -12,10 +12,6 @@ function valueOf(value: string | null | undefined, isShortened = false): Text {
   const quoted = /^$|^NULL$|^\(not sent\)$|^[\s"]|\s$/.test(shown) ? `"${shown}"` : shown;
   return isShortened || shown !== value ? [quoted, dim('…')] : quoted;
 }
-
-/** A column may have the name of something that every object has. */
-const valueIn = (row: RowValues, column: string): RowValues[string] =>
-  Object.hasOwn(row, column) ? row[column] : undefined;
 
 export const keyOf = (row: RowValues, columns = Object.keys(row)): Text =>
   joined(
@@ -33,7 +29,7 @@ export interface RowChange {
 /** A line for each column. Where the value changed, the old one stands beside the new. */
 export function changeLines({ before, after, columns, shortened = [] }: RowChange): Text[] {
   const rows = (columns ?? Object.keys({ ...before, ...after })).flatMap((column): Text[][] => {
-    const [old, now] = [before, after].map((row) => valueIn(row ?? {}, column));
+    const [old, now] = [before, after].map((row) => valueIn(row, column));
     const show = (value: typeof old): Text => valueOf(value, shortened.includes(column));
     if (!after) return old === undefined ? [] : [[dim(column), show(old)]];
     const hasChanged = old !== undefined && now !== undefined && old !== now;

@@ -41,10 +41,6 @@ export function render(text: Text, colour = false): string {
 export const joined = (parts: readonly Text[], separator: Text): Text =>
   parts.flatMap((part, index) => (index === 0 ? [part] : [separator, part]));
 
-/** As a word of a command that the user may paste into a shell. */
-export const shellWord = (word: string): string =>
-  /^[\w./:@=+,-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-
 /** The first few, and how many more there are. */
 export function someOf(names: readonly string[], most = 5): string {
   const more = names.length - most;

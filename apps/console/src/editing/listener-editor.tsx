@@ -1,4 +1,4 @@
-import type { JsonObject, Listener, Sync } from '@millrace/api-client';
+import { counted, type JsonObject, type Listener, type Sync } from '@millrace/api-client';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import { api } from '../api/client';
@@ -12,7 +12,6 @@ import { lookOf } from '../flow/connector-look';
 import { NotFound } from '../shell/dead-ends';
 import { listenerPath, useName } from '../shell/location';
 import { TopicEditor } from '../tables/topic-editor';
-import { counted } from '../ui/format';
 import { Loaded } from '../ui/loaded';
 import { Card, Page } from '../ui/page';
 import { type Catalog, connectorOf, namesOf, useCatalog } from './catalog';

@@ -1,10 +1,10 @@
+import { formatCount } from '@millrace/api-client';
 import { Fragment, type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { lookOf } from '../flow/connector-look';
 import { useQueryParameter } from '../shell/location';
 import { Button } from '../ui/button';
 import { SearchBox } from '../ui/field';
-import { formatCount } from '../ui/format';
 import { Card } from '../ui/page';
 import { type Column, Table } from '../ui/table';
 import type { User } from './catalog';

@@ -1,8 +1,7 @@
-import type { FieldChange, Plan, PlannedChange } from '@millrace/api-client';
+import { counted, type FieldChange, type Plan, type PlannedChange } from '@millrace/api-client';
 import type { ReactNode } from 'react';
 import { textOf, type Value } from '../forms/schema';
 import { ConfirmDialog } from '../ui/dialog';
-import { counted } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { type Column, Table } from '../ui/table';
 import { narrowed } from './narrowed';

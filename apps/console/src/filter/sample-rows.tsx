@@ -1,7 +1,6 @@
-import type { PreviewedTable, RowValues } from '@millrace/api-client';
+import { counted, type PreviewedTable, type RowValues, valueIn } from '@millrace/api-client';
 import type { ReactNode } from 'react';
 import { Value } from '../rows/value';
-import { counted } from '../ui/format';
 import { Table } from '../ui/table';
 import './filter.css';
 
@@ -28,7 +27,10 @@ export function SampleRows({ table }: { table: PreviewedTable }): ReactNode {
         <div className="framed sample-rows">
           <Table<RowValues>
             label={`Rows of ${table.table}`}
-            columns={columns.map(({ name }) => ({ title: name, cell: (row) => <Value brief value={row[name]} /> }))}
+            columns={columns.map(({ name }) => ({
+              title: name,
+              cell: (row) => <Value brief value={valueIn(row, name)} />,
+            }))}
             rows={rows}
             rowKey={(_, index) => index}
           />

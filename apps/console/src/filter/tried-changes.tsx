@@ -1,8 +1,7 @@
-import type { TriedChange } from '@millrace/api-client';
+import { counted, type TriedChange, valueIn } from '@millrace/api-client';
 import type { ReactNode } from 'react';
 import { Value } from '../rows/value';
 import { Badge } from '../ui/badge';
-import { counted } from '../ui/format';
 import { type Column, Table } from '../ui/table';
 
 function verdictOf({ matches }: TriedChange): ReactNode {
@@ -11,7 +10,7 @@ function verdictOf({ matches }: TriedChange): ReactNode {
 }
 
 function cellOf({ before, after }: TriedChange, column: string): ReactNode {
-  const [old, now] = [before?.[column], after?.[column]];
+  const [old, now] = [valueIn(before, column), valueIn(after, column)];
   if (old === undefined || now === undefined || old === now) return <Value brief value={after ? now : old} />;
   return (
     <>

@@ -1,5 +1,5 @@
+import { formatDuration, formatRate } from '@millrace/api-client';
 import type { ReactNode } from 'react';
-import { formatDuration, formatRate } from '../ui/format';
 import { GAP_MS, type Sample } from './history';
 import './chart.css';
 

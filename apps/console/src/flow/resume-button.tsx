@@ -1,11 +1,10 @@
-import type { Listener } from '@millrace/api-client';
+import { type Listener, waitsForOperator } from '@millrace/api-client';
 import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
 import { useMay } from '../api/session';
 import { Button } from '../ui/button';
-import { waitsForOperator } from './troubles';
 
 /** Shows only while the listener waits for an operator, and only to one. */
 export function ResumeButton({ listener }: { listener: Listener }): ReactNode {

@@ -1,7 +1,6 @@
-import type { CopyProgress, Listener } from '@millrace/api-client';
+import { type CopyProgress, hasFailed, type Listener } from '@millrace/api-client';
 import type { ReactNode } from 'react';
 import { Badge, type Tone } from '../ui/badge';
-import { hasFailed } from './troubles';
 
 /** The estimate may be low, so a copy that runs never shows as whole. */
 export function shareOf({ rows, estimatedRows }: Pick<CopyProgress, 'rows' | 'estimatedRows'>): number | null {

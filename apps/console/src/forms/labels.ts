@@ -1,3 +1,4 @@
+import { capitalized } from '@millrace/api-client';
 import type { Schema } from './schema';
 
 const INITIALS = new Set(['api', 'ca', 'http', 'id', 'json', 'jwt', 'sasl', 'sql', 'ssl', 'tls', 'uri', 'url', 'wal']);
@@ -10,7 +11,7 @@ export function wordsOf(key: string): string {
     .split(/[\s_-]+/)
     .map((word) => (INITIALS.has(word) ? word.toUpperCase() : word === 'ms' ? '(ms)' : word))
     .join(' ');
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return capitalized(words);
 }
 
 export const labelOf = (key: string, schema: Schema): string => schema.title ?? wordsOf(key);

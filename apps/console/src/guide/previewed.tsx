@@ -1,10 +1,9 @@
-import type { Preview } from '@millrace/api-client';
+import { counted, type Preview } from '@millrace/api-client';
 import { type ReactNode, useState } from 'react';
 import { SampleRows } from '../filter/sample-rows';
 import { Fold } from '../forms/fold';
 import { Choices } from '../ui/choices';
 import { CodeBlock } from '../ui/code';
-import { counted } from '../ui/format';
 import { Notice } from '../ui/notice';
 
 const MAX_TABLES = 5;

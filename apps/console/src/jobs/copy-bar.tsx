@@ -1,7 +1,6 @@
-import type { CopyProgress } from '@millrace/api-client';
+import { type CopyProgress, counted, formatCount, formatDuration } from '@millrace/api-client';
 import type { ReactNode } from 'react';
 import { shareOf } from '../flow/state-badge';
-import { counted, formatCount, formatDuration } from '../ui/format';
 import { Progress } from '../ui/progress';
 
 export function CopyBar({ copy, rate }: { copy: Omit<CopyProgress, 'state'>; rate?: number | null }): ReactNode {

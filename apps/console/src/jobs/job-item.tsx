@@ -1,4 +1,4 @@
-import type { Job, Listener } from '@millrace/api-client';
+import { capitalized, counted, formatCount, formatDuration, type Job, type Listener } from '@millrace/api-client';
 import type { ReactNode } from 'react';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
@@ -8,7 +8,6 @@ import { seen } from '../flow/watch';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Disclosure } from '../ui/disclosure';
-import { capitalized, counted, formatCount, formatDuration } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Progress } from '../ui/progress';
 import { formatTime, Time } from '../ui/time';

@@ -1,10 +1,5 @@
-import type { Differences, Job, Verdict } from '@millrace/api-client';
+import { counted, formatCount, type Job, totalOf } from '@millrace/api-client';
 import type { Tone } from '../ui/badge';
-import { counted, formatCount } from '../ui/format';
-
-export const VERDICTS: readonly Verdict[] = ['missing', 'extra', 'different', 'unsettled'];
-
-export const totalOf = (differences: Differences): number => VERDICTS.reduce((sum, kind) => sum + differences[kind], 0);
 
 const listed = (counts: Record<string, number>): string =>
   Object.entries(counts)

@@ -1,10 +1,9 @@
-import { allOf, type Listener, type SourceTable } from '@millrace/api-client';
+import { allOf, formatCount, type Listener, type SourceTable, sqlWord } from '@millrace/api-client';
 import { type ReactNode, useState } from 'react';
 import { api } from '../api/client';
 import { useRead } from '../api/queries';
 import { Choices } from '../ui/choices';
 import { Checkbox, SearchBox } from '../ui/field';
-import { formatCount } from '../ui/format';
 import { Loaded } from '../ui/loaded';
 
 const MAX_SHOWN = 100;
@@ -30,7 +29,7 @@ export function checkScope(scope: Scope): Scope {
 }
 
 export const quoted = ({ schema, name }: Pick<SourceTable, 'schema' | 'name'>): string =>
-  [schema, name].map((part) => `"${part.replaceAll('"', '""')}"`).join('.');
+  [schema, name].map(sqlWord).join('.');
 
 function Picker(props: { listener: string; chosen: readonly string[]; onChange: (scope: Scope) => void }): ReactNode {
   const { listener, chosen, onChange } = props;

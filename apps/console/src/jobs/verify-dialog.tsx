@@ -1,10 +1,9 @@
-import type { Listener } from '@millrace/api-client';
+import { counted, type Listener } from '@millrace/api-client';
 import { type ReactNode, useState } from 'react';
 import { api } from '../api/client';
 import { refresh } from '../api/queries';
 import { ConfirmDialog } from '../ui/dialog';
 import { Checkbox } from '../ui/field';
-import { counted } from '../ui/format';
 import { checkScope, hasManyTables, type JobDialogProps, quoted, type Scope, TableScope } from './table-scope';
 
 const REPAIR = 'Missing and different rows are sent again, and extra rows are deleted at the destination.';

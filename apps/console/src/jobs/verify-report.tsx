@@ -1,14 +1,22 @@
-import type { Differences, Listener, SampleKey, VerifyResult } from '@millrace/api-client';
+import {
+  capitalized,
+  counted,
+  type Differences,
+  formatCount,
+  type Listener,
+  type SampleKey,
+  totalOf,
+  VERDICTS,
+  type VerifyResult,
+} from '@millrace/api-client';
 import { Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useMay } from '../api/session';
 import { Value } from '../rows/value';
 import { Button } from '../ui/button';
-import { capitalized, counted, formatCount } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Facts } from '../ui/page';
 import { type Column, Table } from '../ui/table';
-import { totalOf, VERDICTS } from './outcome';
 import { RepairDialog } from './verify-dialog';
 
 const MAX_SHOWN = 20;

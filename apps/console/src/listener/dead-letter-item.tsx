@@ -1,26 +1,21 @@
-import type { DeadLetter } from '@millrace/api-client';
+import { type DeadLetter, formatBytes, rowsOfLetter } from '@millrace/api-client';
 import type { ReactNode } from 'react';
 import { useMay } from '../api/session';
 import { OpBadge, RowTable } from '../rows/change-row';
 import { Value } from '../rows/value';
 import { Disclosure } from '../ui/disclosure';
-import { formatBytes } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Time } from '../ui/time';
 
-function LetterRow({ letter: { op, row, before, bytes } }: { letter: DeadLetter }): ReactNode {
+function LetterRow({ letter }: { letter: DeadLetter }): ReactNode {
+  const { op, row, before, bytes } = letter;
   if (!useMay('operator')) return <p className="muted">The row and the reason are shown to operators and admins.</p>;
   if (!row && op !== 'truncate')
     return (
       <p className="muted">At {formatBytes(bytes)}, the row is too large for this page. It can still be replayed.</p>
     );
   const columns = Object.keys({ ...row, ...before });
-  return (
-    <RowTable
-      op={op}
-      change={op === 'delete' ? { columns, before: row, after: null } : { columns, before, after: row }}
-    />
-  );
+  return <RowTable op={op} change={{ columns, ...rowsOfLetter(letter) }} />;
 }
 
 interface Props {

@@ -1,4 +1,4 @@
-import type { DeadLetter, Listener } from '@millrace/api-client';
+import { counted, type DeadLetter, formatCount, type Listener } from '@millrace/api-client';
 import { MailCheck, RotateCw, Trash2 } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { api } from '../api/client';
@@ -8,7 +8,6 @@ import { JobItem } from '../jobs/job-item';
 import { useJobs } from '../jobs/jobs-tab';
 import { Button } from '../ui/button';
 import { ConfirmDialog } from '../ui/dialog';
-import { counted, formatCount } from '../ui/format';
 import { Loaded } from '../ui/loaded';
 import { More } from '../ui/more';
 import { Card, EmptyState } from '../ui/page';

@@ -1,11 +1,10 @@
-import type { ExplainedTable, Explanation, Listener } from '@millrace/api-client';
+import { counted, type ExplainedTable, type Explanation, formatCount, type Listener } from '@millrace/api-client';
 import { type ReactNode, useState } from 'react';
 import { api } from '../api/client';
 import { useRead } from '../api/queries';
 import { Badge } from '../ui/badge';
 import { Disclosure } from '../ui/disclosure';
 import { SearchBox } from '../ui/field';
-import { counted, formatCount } from '../ui/format';
 import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { Card, Facts } from '../ui/page';

@@ -1,4 +1,4 @@
-import type { Listener } from '@millrace/api-client';
+import { formatCount, type Listener } from '@millrace/api-client';
 import type { ReactNode } from 'react';
 import { useParams } from 'wouter';
 import { hasStatus } from '../api/faults';
@@ -9,7 +9,6 @@ import { JobsTab } from '../jobs/jobs-tab';
 import { Needs, NotFound } from '../shell/dead-ends';
 import { listenerPath, useName } from '../shell/location';
 import { Badge } from '../ui/badge';
-import { formatCount } from '../ui/format';
 import { Loaded, useLastError } from '../ui/loaded';
 import { Page } from '../ui/page';
 import { Tabs } from '../ui/tabs';

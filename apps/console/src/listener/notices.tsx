@@ -1,11 +1,10 @@
-import type { Listener } from '@millrace/api-client';
+import { hasFailed, type Listener, troublesOf, waitsForOperator } from '@millrace/api-client';
 import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
 import { useMay } from '../api/session';
 import { ResumeButton } from '../flow/resume-button';
-import { hasFailed, troublesOf, waitsForOperator } from '../flow/troubles';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 

@@ -1,4 +1,11 @@
-import type { JsonObject, Listener } from '@millrace/api-client';
+import {
+  counted,
+  formatBytes,
+  formatCount,
+  formatDuration,
+  type JsonObject,
+  type Listener,
+} from '@millrace/api-client';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useMay } from '../api/session';
@@ -8,7 +15,6 @@ import { seen } from '../flow/watch';
 import { Way } from '../flow/way';
 import { CopyBar } from '../jobs/copy-bar';
 import { listenerPath, syncPath } from '../shell/location';
-import { counted, formatBytes, formatCount, formatDuration } from '../ui/format';
 import { Card, Facts } from '../ui/page';
 import { formatTime, Time } from '../ui/time';
 

@@ -1,11 +1,10 @@
-import type { Listener, TailChange } from '@millrace/api-client';
+import { counted, type Listener, type TailChange } from '@millrace/api-client';
 import { Pause, Play, Radio } from 'lucide-react';
 import { memo, type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
 import { ChangeRow } from '../rows/change-row';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Checkbox } from '../ui/field';
-import { counted } from '../ui/format';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { Card, EmptyState } from '../ui/page';
 import { type Tail, TAIL_LENGTH, useTail } from './use-tail';

@@ -1,5 +1,4 @@
-import type { Listener } from '@millrace/api-client';
-import type { Trouble } from '../flow/troubles';
+import type { Listener, Trouble } from '@millrace/api-client';
 
 export interface Troubled {
   readonly listener: Listener;

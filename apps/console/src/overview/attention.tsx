@@ -1,11 +1,10 @@
-import type { Listener } from '@millrace/api-client';
+import { counted, formatCount, type Listener } from '@millrace/api-client';
 import { Fragment, type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { ResumeButton } from '../flow/resume-button';
 import { listenerPath } from '../shell/location';
 import { StarvedTopics } from '../topics/starved';
 import { Button, LinkButton } from '../ui/button';
-import { counted, formatCount } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { type SharedTrouble, shareTroubles, type Troubled } from './arrange';
 

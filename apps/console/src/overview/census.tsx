@@ -1,8 +1,7 @@
-import type { Listener } from '@millrace/api-client';
+import { formatCount, type Listener } from '@millrace/api-client';
 import type { ReactNode } from 'react';
 import { conditionOf } from '../flow/state-badge';
 import type { Tone } from '../ui/badge';
-import { formatCount } from '../ui/format';
 
 const GROUPS: readonly [Tone, string][] = [
   ['good', 'running'],

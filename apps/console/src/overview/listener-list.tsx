@@ -1,10 +1,10 @@
+import { formatCount } from '@millrace/api-client';
 import { useWindowVirtualizer } from '@tanstack/react-virtual';
 import { SearchX } from 'lucide-react';
 import { type ReactNode, type RefObject, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { useQueryParameter } from '../shell/location';
 import { Choices } from '../ui/choices';
 import { SearchBox } from '../ui/field';
-import { formatCount } from '../ui/format';
 import { EmptyState } from '../ui/page';
 import { search, type Troubled, VIEWS } from './arrange';
 import { ListenerRow } from './listener-row';

@@ -1,3 +1,4 @@
+import { counted, formatCount, formatDuration, formatRate } from '@millrace/api-client';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { Sparkline } from '../flow/chart';
@@ -5,7 +6,6 @@ import { StateBadge } from '../flow/state-badge';
 import { seen } from '../flow/watch';
 import { Way } from '../flow/way';
 import { listenerPath } from '../shell/location';
-import { counted, formatCount, formatDuration, formatRate } from '../ui/format';
 import type { Troubled } from './arrange';
 
 function noteOf({ listener, troubles }: Troubled): string | null {

@@ -1,9 +1,8 @@
-import type { Listener } from '@millrace/api-client';
+import { type Listener, troublesOf } from '@millrace/api-client';
 import { Plus, Waves } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { useMay } from '../api/session';
 import { Chart } from '../flow/chart';
-import { troublesOf } from '../flow/troubles';
 import { seen, useListeners } from '../flow/watch';
 import { LinkButton } from '../ui/button';
 import { Loaded } from '../ui/loaded';

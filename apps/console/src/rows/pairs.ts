@@ -1,4 +1,4 @@
-import type { RowValues } from '@millrace/api-client';
+import { type RowValues, valueIn } from '@millrace/api-client';
 
 /** Null is NULL, and undefined a value that is not known. */
 export type Cell = string | null | undefined;
@@ -22,13 +22,10 @@ export interface RowChange {
   readonly after: RowValues | null;
 }
 
-// A column may be named `constructor`.
-const cellOf = (row: RowValues | null, name: string): Cell => (row && Object.hasOwn(row, name) ? row[name] : undefined);
-
 /** A value counts as changed only where both sides of it are known. */
 export function pairsOfRow(change: RowChange): Pair[] {
   return change.columns.map((name) => {
-    const [before, after] = [cellOf(change.before, name), cellOf(change.after, name)];
+    const [before, after] = [valueIn(change.before, name), valueIn(change.after, name)];
     const isChanged = before !== undefined && after !== undefined && before !== after;
     return {
       name,

@@ -1,5 +1,5 @@
+import { formatCount } from '@millrace/api-client';
 import { type ReactNode, useState } from 'react';
-import { formatCount } from '../ui/format';
 import type { Cell } from './pairs';
 import './rows.css';
 

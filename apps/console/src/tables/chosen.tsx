@@ -1,8 +1,7 @@
-import type { JsonObject } from '@millrace/api-client';
+import { formatCount, type JsonObject } from '@millrace/api-client';
 import { Funnel, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../ui/button';
-import { formatCount } from '../ui/format';
 import type { Selection } from './selection';
 
 const MAX_CHIPS = 12;

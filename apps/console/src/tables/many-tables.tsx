@@ -1,9 +1,8 @@
-import type { DiscoveredTable, JsonObject } from '@millrace/api-client';
+import { counted, type DiscoveredTable, formatCount, type JsonObject } from '@millrace/api-client';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Attachment } from '../connections/attachment';
 import { Button } from '../ui/button';
-import { formatCount, counted } from '../ui/format';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { Chosen } from './chosen';
 import { patternFor, Selection } from './selection';

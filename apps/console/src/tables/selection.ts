@@ -1,4 +1,4 @@
-import type { DiscoveredTable, JsonObject } from '@millrace/api-client';
+import { type DiscoveredTable, type JsonObject, sqlWord } from '@millrace/api-client';
 import { isObject } from '@millrace/contracts';
 import { changed, listOf, textOf } from '../forms/schema';
 
@@ -24,7 +24,7 @@ function partsOf(text: string): [schema: string, name: string | null] {
 }
 
 export const patternFor = (schema: string): string =>
-  `${/^[a-z_][a-z\d_]*$/.test(schema) ? schema : `"${schema.replaceAll('"', '""')}"`}.*`;
+  `${/^[a-z_][a-z\d_]*$/.test(schema) ? schema : sqlWord(schema)}.*`;
 
 /** The tables that a topic chooses. Each change gives the topic that results. */
 export class Selection {

@@ -1,10 +1,9 @@
-import type { DiscoveredTable } from '@millrace/api-client';
+import { counted, type DiscoveredTable, formatCount } from '@millrace/api-client';
 import { RefreshCw } from 'lucide-react';
 import { Fragment, type ReactNode, useState } from 'react';
 import type { Attachment } from '../connections/attachment';
 import { IconButton } from '../ui/button';
 import { SearchBox } from '../ui/field';
-import { formatCount, counted } from '../ui/format';
 import { Loaded } from '../ui/loaded';
 import { useSettled } from '../ui/use-settled';
 import { type Option, TableList } from './table-list';

@@ -1,4 +1,4 @@
-import type { Token } from '@millrace/api-client';
+import { capitalized, type Token } from '@millrace/api-client';
 import type { Role } from '@millrace/contracts';
 import { type ReactNode, useState } from 'react';
 import { api } from '../api/client';
@@ -9,7 +9,6 @@ import { Choices } from '../ui/choices';
 import { CodeBlock } from '../ui/code';
 import { ConfirmDialog, Dialog } from '../ui/dialog';
 import { TextField } from '../ui/field';
-import { capitalized } from '../ui/format';
 
 export const ROLE_POWERS: Record<Role, string> = {
   viewer: 'Read state and config, and never the values of rows',

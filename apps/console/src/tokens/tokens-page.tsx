@@ -1,4 +1,4 @@
-import type { Token } from '@millrace/api-client';
+import { capitalized, type Token } from '@millrace/api-client';
 import { KeyRound, Pencil, Plus, RefreshCw, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api } from '../api/client';
@@ -6,7 +6,6 @@ import { useLive } from '../api/queries';
 import { useMe } from '../api/session';
 import { Badge } from '../ui/badge';
 import { Button, IconButton } from '../ui/button';
-import { capitalized } from '../ui/format';
 import { Loaded } from '../ui/loaded';
 import { Card, EmptyState, Page } from '../ui/page';
 import { type Column, Table } from '../ui/table';

@@ -1,4 +1,4 @@
-import type { Topic, TopicSize } from '@millrace/api-client';
+import { counted, type Topic, type TopicSize } from '@millrace/api-client';
 import { TOPIC_SIZES } from '@millrace/contracts';
 import { type ReactNode, useState } from 'react';
 import { api } from '../api/client';
@@ -6,7 +6,6 @@ import { announce } from '../api/queries';
 import { Choices } from '../ui/choices';
 import { ConfirmDialog } from '../ui/dialog';
 import { TextField } from '../ui/field';
-import { counted } from '../ui/format';
 
 const SIZES = Object.entries(TOPIC_SIZES).map(([size, partitions]) => ({
   value: size as TopicSize,

@@ -1,4 +1,4 @@
-import type { Topic } from '@millrace/api-client';
+import { counted, formatCount, type Topic } from '@millrace/api-client';
 import { Pencil, Plus, Split, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
@@ -6,7 +6,6 @@ import { useMay, useMe } from '../api/session';
 import { listenerPath } from '../shell/location';
 import { Badge } from '../ui/badge';
 import { Button, IconButton } from '../ui/button';
-import { counted, formatCount } from '../ui/format';
 import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { Card, EmptyState, Page } from '../ui/page';

@@ -1,9 +1,8 @@
-import type { Topic, Worker, WorkerThread } from '@millrace/api-client';
+import { counted, type Topic, type Worker, type WorkerThread } from '@millrace/api-client';
 import { Cpu } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '../api/client';
 import { useLive } from '../api/queries';
-import { counted } from '../ui/format';
 import { Loaded } from '../ui/loaded';
 import { Card, EmptyState } from '../ui/page';
 import { type Column, Table } from '../ui/table';

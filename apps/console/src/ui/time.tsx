@@ -1,5 +1,5 @@
+import { formatFromNow } from '@millrace/api-client';
 import { type ReactNode, useSyncExternalStore } from 'react';
-import { formatFromNow } from './format';
 import { createStore } from './store';
 
 const TICK_MS = 5000;

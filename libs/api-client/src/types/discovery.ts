@@ -1,4 +1,4 @@
-import type { Check, JsonObject, RowOp } from '@millrace/contracts';
+import type { Check, JsonObject } from '@millrace/contracts';
 import type { DryRun, ExplainedTable, ListenerBody, TableColumn } from './listeners';
 import type { ConnectionBody, Page, PageQuery, SyncBody } from './resources';
 import type { RowValues } from './rows';
@@ -94,13 +94,6 @@ export type FilterVocabulary = {
   readonly functions: readonly { readonly name: string; readonly least: number; readonly most: number }[];
   /** Without their `@`. */
   readonly parameters: readonly string[];
-};
-
-export type FilterTestBody = {
-  readonly filter: string;
-  readonly op?: RowOp;
-  readonly before?: JsonObject;
-  readonly after?: JsonObject;
 };
 
 export type FilterVerdict = { readonly matches: boolean; readonly kind: 'set' | 'event'; readonly explanation: string };

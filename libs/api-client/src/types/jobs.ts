@@ -75,14 +75,3 @@ export type Job<Kind extends keyof Work = keyof Work> = {
     readonly endedAt: string | null;
   };
 }[Kind];
-
-type Sequence = { readonly table: string; readonly column: string | null; readonly sequence: string | null };
-
-export type SequencesResult = {
-  readonly set: readonly (Sequence & {
-    readonly next: string;
-    readonly moved: boolean;
-    readonly warning: Problem | null;
-  })[];
-  readonly failed: readonly (Sequence & Problem)[];
-};

@@ -1,1 +1,0 @@
-export { hasFailed, troublesOf, waitsForOperator, type Trouble } from '@millrace/api-client';

@@ -1,9 +1,0 @@
-export {
-  capitalized,
-  counted,
-  formatBytes,
-  formatCount,
-  formatDuration,
-  formatFromNow,
-  formatRate,
-} from '@millrace/api-client';
