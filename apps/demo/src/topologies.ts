@@ -56,11 +56,7 @@ async function standalone(keep: Keep): Promise<Deployment> {
 
 /** The store is about to go, and with it the only record of the slots on a user's own databases. */
 async function deleteListeners(api: ApiClient, store: Database): Promise<void> {
-  for (;;) {
-    const { items } = await api.get<{ items: { name: string }[] }>('/v1/listeners');
-    if (items.length === 0) break;
-    for (const { name } of items) await api.delete(`/v1/listeners/${encodeURIComponent(name)}`);
-  }
+  for (const { name } of await api.typed.listeners.all()) await api.typed.listeners.delete(name);
   // A pump's lease goes once it has removed what it made.
   const noLeases = async (): Promise<boolean> => (await store.query('select from millrace_store.leases')).length === 0;
   await waitFor('the slots to be dropped', noLeases, { timeoutMs: SLOT_REMOVAL_MS });

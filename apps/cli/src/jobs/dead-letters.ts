@@ -8,11 +8,10 @@ import {
   shellWord,
 } from '@millrace/api-client';
 import { findListener } from '../listeners/find';
-import { opOf } from '../listeners/tail';
 import type { Context } from '../shell/command';
 import { EXIT, type ExitCode } from '../shell/exit-codes';
 import { connect } from '../shell/find-api';
-import { changeLines } from '../terminal/rows';
+import { changeLines, opOf } from '../terminal/rows';
 import { bold, dim, joined, type Text } from '../terminal/text';
 import { follow, type Following } from './follow';
 

@@ -1,6 +1,6 @@
 import { counted, formatCount, formatDuration, type Job, type ReplayTally, shellWord } from '@millrace/api-client';
-import { MARKS, noticeLines } from '../listeners/health';
 import { EXIT, type ExitCode } from '../shell/exit-codes';
+import { MARKS, noticeLines } from '../terminal/notice';
 import type { Text } from '../terminal/text';
 import { verdictOf } from './verdict';
 

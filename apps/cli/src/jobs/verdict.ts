@@ -7,8 +7,8 @@ import {
   VERDICTS,
   type VerifyResult,
 } from '@millrace/api-client';
-import { MARKS, noticeLines } from '../listeners/health';
 import { EXIT } from '../shell/exit-codes';
+import { MARKS, noticeLines } from '../terminal/notice';
 import { keyOf } from '../terminal/rows';
 import { table } from '../terminal/table';
 import { dim, red, type Text } from '../terminal/text';

@@ -3,10 +3,10 @@ import type { Check } from '@millrace/contracts';
 import type { Context } from '../shell/command';
 import { EXIT, type ExitCode } from '../shell/exit-codes';
 import { connect } from '../shell/find-api';
+import { MARKS } from '../terminal/notice';
 import { table } from '../terminal/table';
 import { bold, dim, type Text } from '../terminal/text';
 import { pickNamed } from './find';
-import { MARKS } from './health';
 
 const AT_ONCE = 8;
 const CHECK_MARKS = { passed: MARKS.ok, warning: MARKS.warning, failed: MARKS.error };

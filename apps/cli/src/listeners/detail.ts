@@ -1,7 +1,8 @@
 import { counted, formatBytes, formatCount, type Listener } from '@millrace/api-client';
+import { noticeLines } from '../terminal/notice';
 import { table } from '../terminal/table';
 import { bold, dim, type Text } from '../terminal/text';
-import { lagOf, stateOf, noticeLines, noticesOf } from './health';
+import { lagOf, stateOf, noticesOf } from './health';
 import { placeOf } from './overview';
 
 function copyOf({ state, rows, estimatedRows, tables, tablesDone }: NonNullable<Listener['copy']>): string {

@@ -1,12 +1,6 @@
 import { formatDuration, shellWord, troublesOf, type Listener } from '@millrace/api-client';
+import type { Notice } from '../terminal/notice';
 import { dim, green, red, yellow, type Text } from '../terminal/text';
-
-export interface Notice {
-  /** A warning leaves all well. */
-  readonly level: 'error' | 'waiting' | 'warning';
-  readonly message: string;
-  readonly fix?: string;
-}
 
 /** Its troubles, with the commands that mend them. */
 export function noticesOf(listener: Listener): Notice[] {
@@ -32,12 +26,6 @@ export const ENABLED = { status: 'Enabled', active: true };
 export const hasStopped = ({ state, active }: Listener): boolean => state === 'Disabled' || !active;
 
 export const isWell = (listener: Listener): boolean => noticesOf(listener).every(({ level }) => level === 'warning');
-
-export const MARKS = { ok: green('✓'), error: red('✗'), waiting: yellow('…'), warning: yellow('!') };
-
-export function noticeLines({ level, message, fix }: Notice, subject: Text = ''): Text[] {
-  return [[MARKS[level], ' ', subject, message], ...(fix ? [`  Fix: ${fix}`] : [])];
-}
 
 export function stateOf({ state, stopping, message, flow, copy }: Listener): Text {
   if (stopping) return yellow('Stopping');

@@ -5,11 +5,12 @@ import { failureOf } from '../shell/failure';
 import { connect } from '../shell/find-api';
 import { isUnreachable, pause, untilStopped } from '../shell/waiting';
 import { Live } from '../terminal/live';
+import { noticeLines } from '../terminal/notice';
 import { widthOf } from '../terminal/table';
 import { dim, type Text } from '../terminal/text';
 import { detailOf } from './detail';
 import { findListeners } from './find';
-import { isWell, noticeLines } from './health';
+import { isWell } from './health';
 import { overviewOf, summaryOf } from './overview';
 
 const WATCH_INTERVAL_MS = 1_000;

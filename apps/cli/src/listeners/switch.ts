@@ -2,13 +2,14 @@ import { type Listener, type MillraceClient, shellWord } from '@millrace/api-cli
 import type { JsonObject } from '@millrace/contracts';
 import type { Context } from '../shell/command';
 import { EXIT, type ExitCode } from '../shell/exit-codes';
-import { Failure, failureOf } from '../shell/failure';
+import { Failure, reworded } from '../shell/failure';
 import { connect } from '../shell/find-api';
 import { waitFor } from '../shell/waiting';
 import { Live } from '../terminal/live';
+import { MARKS, noticeLines } from '../terminal/notice';
 import { bold, someOf, type Text } from '../terminal/text';
 import { findListeners } from './find';
-import { ENABLED, MARKS, stateOf, noticeLines, noticesOf } from './health';
+import { ENABLED, stateOf, noticesOf } from './health';
 
 /** One that is refused holds up no other. */
 async function patchEach(client: MillraceClient, names: readonly string[], patch: JsonObject): Promise<Listener[]> {
@@ -17,14 +18,9 @@ async function patchEach(client: MillraceClient, names: readonly string[], patch
     try {
       patched.push(await client.listeners.patch(name, patch));
     } catch (error) {
-      const { faults, exitCode } = failureOf(error);
-      refusals.push(
-        new Failure(
-          faults.map((fault) => ({ ...fault, where: name })),
-          exitCode,
-        ),
-      );
-      if (exitCode !== EXIT.badInput) break;
+      const refusal = reworded(error, (fault) => ({ ...fault, where: name }));
+      refusals.push(refusal);
+      if (refusal.exitCode !== EXIT.badInput) break;
     }
   }
   if (refusals.length === 0) return patched;

@@ -3,15 +3,12 @@ import type { Context } from '../shell/command';
 import { failureOf } from '../shell/failure';
 import { connect } from '../shell/find-api';
 import { isUnreachable, pause, untilStopped } from '../shell/waiting';
-import { changeLines, keyOf } from '../terminal/rows';
-import { bold, cyan, dim, green, joined, red, yellow, type Text } from '../terminal/text';
+import { changeLines, keyOf, opOf } from '../terminal/rows';
+import { bold, dim, joined, yellow, type Text } from '../terminal/text';
 import { findListener } from './find';
 
 const RETRY_MS = 1_000;
 const NO_OLD_VALUES = 'The source sent no old values. PostgreSQL does after ALTER TABLE ... REPLICA IDENTITY FULL.';
-const OP_STYLES: Record<string, typeof green> = { insert: green, update: yellow, delete: red, truncate: red };
-
-export const opOf = (op: string): Text => (OP_STYLES[op] ?? cyan)(op);
 
 function linesOf(change: TailChange): Text[] {
   const { committedAt, op, table, key, before, after, passed } = change;

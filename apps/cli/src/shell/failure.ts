@@ -50,6 +50,12 @@ export function failureOf(error: unknown): Failure {
   return new Failure(faults, error.status === 422 ? EXIT.badInput : undefined);
 }
 
+/** The same failure, with each fault changed. */
+export function reworded(error: unknown, reword: (fault: Fault) => Fault): Failure {
+  const { faults, exitCode } = failureOf(error);
+  return new Failure(faults.map(reword), exitCode);
+}
+
 /** A mistyped command line is quoted back, and may hold a URL. */
 const withoutPasswords = (text: string): string => text.replace(/(:\/\/[^\s:/]*:)\S*@/g, '$1***@');
 

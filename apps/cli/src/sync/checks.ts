@@ -1,8 +1,8 @@
 import { counted, type MillraceClient } from '@millrace/api-client';
 import { MillraceError } from '@millrace/contracts';
-import { MARKS, noticeLines } from '../listeners/health';
 import { EXIT } from '../shell/exit-codes';
-import { Failure, failureOf } from '../shell/failure';
+import { Failure, reworded } from '../shell/failure';
+import { MARKS, noticeLines } from '../terminal/notice';
 import type { Ends } from './ends';
 import type { Reporter } from './reporter';
 import { chooseTables, sourceTypeOf, type Choice, type Request } from './tables';
@@ -17,11 +17,7 @@ export async function checkEnds(
     (['source', 'destination'] as const).map(async (side) => {
       const check = { draft: ends[side].connection, for: side === 'source' ? sourceTypeOf(ends.source) : side };
       const report = await client.checkConnection(side, check, { signal }).catch((error: unknown) => {
-        const { faults, exitCode } = failureOf(error);
-        throw new Failure(
-          faults.map((fault) => ({ ...fault, where: `The ${side}` })),
-          exitCode,
-        );
+        throw reworded(error, (fault) => ({ ...fault, where: `The ${side}` }));
       });
       return { side, url: ends[side].label, ...report };
     }),

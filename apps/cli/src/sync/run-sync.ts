@@ -1,8 +1,8 @@
-import { noticeLines } from '../listeners/health';
 import type { Context } from '../shell/command';
 import { EXIT, type ExitCode } from '../shell/exit-codes';
 import { reportFailure } from '../shell/failure';
 import { untilStopped } from '../shell/waiting';
+import { noticeLines } from '../terminal/notice';
 import { bold, type Text } from '../terminal/text';
 import { checkEnds, chooseAndTell } from './checks';
 import { idOf, type Ends } from './ends';

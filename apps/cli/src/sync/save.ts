@@ -1,6 +1,7 @@
 import { allOf, applyConfig, type Config, type MillraceClient, type Plan } from '@millrace/api-client';
-import { ENABLED, hasStopped, MARKS, noticeLines } from '../listeners/health';
-import { Failure, failureOf } from '../shell/failure';
+import { ENABLED, hasStopped } from '../listeners/health';
+import { reworded } from '../shell/failure';
+import { MARKS, noticeLines } from '../terminal/notice';
 import { someOf } from '../terminal/text';
 import type { Ends } from './ends';
 import type { Reporter } from './reporter';
@@ -44,13 +45,9 @@ async function tablesOf(client: MillraceClient): Promise<string[]> {
 }
 
 function refuse(error: unknown): never {
-  const { faults, exitCode } = failureOf(error);
   const fix = 'Correct --table, or create the table.';
-  throw new Failure(
-    faults.map((fault) =>
-      fault.code === 'TABLE_MISSING' && fault.path?.includes('.topic.') ? { ...fault, fix } : fault,
-    ),
-    exitCode,
+  throw reworded(error, (fault) =>
+    fault.code === 'TABLE_MISSING' && fault.path?.includes('.topic.') ? { ...fault, fix } : fault,
   );
 }
 

@@ -6,11 +6,12 @@ import {
   type MillraceClient,
   shellWord,
 } from '@millrace/api-client';
-import { hasStopped, MARKS, noticeLines, type Notice } from '../listeners/health';
+import { hasStopped } from '../listeners/health';
 import type { Context } from '../shell/command';
 import { EXIT } from '../shell/exit-codes';
 import { Failure } from '../shell/failure';
 import { isUnreachable, pause } from '../shell/waiting';
+import { MARKS, noticeLines, type Notice } from '../terminal/notice';
 import { progressLine, Rate } from '../terminal/progress';
 import { dim, green, joined, yellow, type Text } from '../terminal/text';
 import type { SyncFolder } from './folder';

@@ -1,6 +1,6 @@
 import { type RowValues, valueIn } from '@millrace/api-client';
 import { table } from './table';
-import { dim, green, joined, red, type Text } from './text';
+import { cyan, dim, green, joined, red, type Text, yellow } from './text';
 
 const LONGEST_VALUE = 120;
 
@@ -39,3 +39,7 @@ export function changeLines({ before, after, columns, shortened = [] }: RowChang
   });
   return table(rows, { indent: '    ' });
 }
+
+const OP_STYLES: Record<string, typeof green> = { insert: green, update: yellow, delete: red, truncate: red };
+
+export const opOf = (op: string): Text => (OP_STYLES[op] ?? cyan)(op);
