@@ -7,12 +7,12 @@ import { useMay } from '../api/session';
 import { type Catalog, connectorOf, freeName, namesOf, purposeOf, useCatalog } from '../editing/catalog';
 import { NameField } from '../editing/name-field';
 import { useCreate, useSave } from '../editing/saving';
+import { StoredEditor } from '../editing/stored-editor';
 import { Form, OtherFaults } from '../forms/form';
 import { changed, textOf } from '../forms/schema';
 import { SchemaFields } from '../forms/schema-field';
 import { HasStoredSecrets } from '../forms/secret-field';
 import { lookOf } from '../flow/connector-look';
-import { NotFound } from '../shell/dead-ends';
 import { useName } from '../shell/location';
 import { Badge } from '../ui/badge';
 import { Button, LinkButton } from '../ui/button';
@@ -99,13 +99,12 @@ function Editor({ catalog, stored }: { catalog: Catalog; stored?: Connection }):
   );
 }
 
+function Adder(): ReactNode {
+  return <Loaded query={useCatalog()}>{(catalog) => <Editor catalog={catalog} />}</Loaded>;
+}
+
 /** Adds a connection, or edits the one that the address names. */
 export default function ConnectionPage(): ReactNode {
-  const name = useName();
-  const editor = (catalog: Catalog): ReactNode => {
-    const stored = catalog.connections.find((connection) => connection.name === name);
-    if (name && !stored) return <NotFound>There is no connection named “{name}”.</NotFound>;
-    return <Editor key={name} catalog={catalog} stored={stored} />;
-  };
-  return <Loaded query={useCatalog()}>{editor}</Loaded>;
+  const isNew = useName() === '';
+  return isNew ? <Adder /> : <StoredEditor kind="connection" Editor={Editor} />;
 }

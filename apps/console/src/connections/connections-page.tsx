@@ -1,14 +1,14 @@
 import type { Connection } from '@millrace/api-client';
-import { Cable, Plus, Stethoscope, Trash2 } from 'lucide-react';
+import { Cable, Plus, Stethoscope } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { api } from '../api/client';
 import { announce, useRead } from '../api/queries';
 import { useMay } from '../api/session';
 import { type Catalog, connectorOf, purposeOf, useLiveCatalog, usersOfConnections } from '../editing/catalog';
-import { NamedList, TypeName, Users } from '../editing/named-list';
+import { DeleteButton, NamedList, TypeName, Users } from '../editing/named-list';
 import { connectionPath } from '../shell/location';
-import { Button, IconButton, LinkButton } from '../ui/button';
+import { Button, LinkButton } from '../ui/button';
 import { ConfirmDialog, Dialog } from '../ui/dialog';
 import { Loaded } from '../ui/loaded';
 import { Card, EmptyState, Page } from '../ui/page';
@@ -57,15 +57,7 @@ function List({ catalog }: { catalog: Catalog }): ReactNode {
           <span className="wide-only">Check</span>
         </Button>
       )}
-      {isAdmin && (
-        <IconButton
-          small
-          icon={Trash2}
-          label={users.has(name) ? `${name} is in use, and cannot be deleted` : `Delete ${name}`}
-          disabled={users.has(name)}
-          onClick={() => ask({ to: 'delete', name })}
-        />
-      )}
+      {isAdmin && <DeleteButton name={name} isInUse={users.has(name)} onClick={() => ask({ to: 'delete', name })} />}
     </div>
   );
   const columns: Column<Connection>[] = [

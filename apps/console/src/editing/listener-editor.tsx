@@ -9,15 +9,14 @@ import { changed, objectOf, textOf } from '../forms/schema';
 import { SchemaField, SchemaFields } from '../forms/schema-field';
 import { HasStoredSecrets } from '../forms/secret-field';
 import { lookOf } from '../flow/connector-look';
-import { NotFound } from '../shell/dead-ends';
-import { listenerPath, useName } from '../shell/location';
+import { listenerPath } from '../shell/location';
 import { TopicEditor } from '../tables/topic-editor';
-import { Loaded } from '../ui/loaded';
 import { Card, Page } from '../ui/page';
-import { type Catalog, connectorOf, namesOf, useCatalog } from './catalog';
+import { type Catalog, connectorOf, namesOf } from './catalog';
 import { ListenerScope } from './listener-scope';
 import { useSave } from './saving';
 import { type BodyProps, DeliveryFields } from './settings-fields';
+import { StoredEditor } from './stored-editor';
 import { SaveButtons, syncBodyOf, SyncCards, syncEdit } from './sync-cards';
 
 /** Without `status` and `active`, which then stay as they are when it is saved. */
@@ -122,14 +121,5 @@ function Editor({ catalog, stored }: { catalog: Catalog; stored: Listener }): Re
 }
 
 export default function ListenerEditor(): ReactNode {
-  const name = useName();
-  const editor = (catalog: Catalog): ReactNode => {
-    const stored = catalog.listeners.find((listener) => listener.name === name);
-    return stored ? (
-      <Editor key={name} {...{ catalog, stored }} />
-    ) : (
-      <NotFound>There is no listener named “{name}”.</NotFound>
-    );
-  };
-  return <Loaded query={useCatalog()}>{editor}</Loaded>;
+  return <StoredEditor kind="listener" Editor={Editor} />;
 }

@@ -1,9 +1,10 @@
 import { formatCount } from '@millrace/api-client';
+import { Trash2 } from 'lucide-react';
 import { Fragment, type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { lookOf } from '../flow/connector-look';
 import { useQueryParameter } from '../shell/location';
-import { Button } from '../ui/button';
+import { Button, IconButton } from '../ui/button';
 import { SearchBox } from '../ui/field';
 import { Card } from '../ui/page';
 import { type Column, Table } from '../ui/table';
@@ -74,4 +75,10 @@ export function Users({ users = [] }: { users?: readonly User[] }): ReactNode {
       {users.length > USERS_NAMED && ` and ${formatCount(users.length - USERS_NAMED)} more`}
     </span>
   );
+}
+
+export function DeleteButton(props: { name: string; isInUse: boolean; onClick: () => void }): ReactNode {
+  const { name, isInUse, onClick } = props;
+  const label = isInUse ? `${name} is in use, and cannot be deleted` : `Delete ${name}`;
+  return <IconButton small icon={Trash2} label={label} disabled={isInUse} onClick={onClick} />;
 }

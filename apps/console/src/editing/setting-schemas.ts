@@ -3,10 +3,10 @@ import type { Schema } from '../forms/schema';
 
 // The fields that every listener and every sync has, whatever its connector, in a form's words.
 
+const words = (labels: Record<string, string>): Schema => ({ enum: Object.keys(labels), 'x-labels': labels });
 const choice = (title: string, labels: Record<string, string>, more: Schema = {}): Schema => ({
   title,
-  enum: Object.keys(labels),
-  'x-labels': labels,
+  ...words(labels),
   ...more,
 });
 const usual = (title: string, labels: Record<string, string>, description?: string): Schema =>
@@ -18,7 +18,6 @@ const fields = (title: string, properties: Record<string, Schema>): Schema => ({
   required: Object.keys(properties),
 });
 const flag = (title: string, description: string): Schema => ({ type: 'boolean', default: false, title, description });
-const words = (labels: Record<string, string>): Schema => ({ enum: Object.keys(labels), 'x-labels': labels });
 
 const TARGET = text('Destination column');
 
@@ -137,3 +136,9 @@ export function listenerSchema(topics: readonly string[], kafkaConnections: read
     },
   };
 }
+
+/** Where a form has all these fields, and a sync's lookup. */
+export const SETTING_PATHS = [
+  ...[...Object.keys(SYNC_SCHEMA.properties ?? {}), 'lookup'].map((key) => `sync.${key}`),
+  ...Object.keys(listenerSchema([], []).properties ?? {}).map((key) => `listener.${key}`),
+];

@@ -3,14 +3,12 @@ import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import { useMay } from '../api/session';
 import { Form } from '../forms/form';
-import { NotFound } from '../shell/dead-ends';
-import { useName } from '../shell/location';
-import { Loaded } from '../ui/loaded';
 import { Page } from '../ui/page';
-import { type Catalog, useCatalog, usersOfSyncs } from './catalog';
+import { type Catalog, usersOfSyncs } from './catalog';
 import { ListenerScope } from './listener-scope';
 import { Users } from './named-list';
 import { useSave } from './saving';
+import { StoredEditor } from './stored-editor';
 import { SaveButtons, syncBodyOf, SyncCards, syncEdit } from './sync-cards';
 
 const BACK = { href: '/syncs', label: 'Syncs' };
@@ -45,14 +43,5 @@ function Editor({ catalog, stored }: { catalog: Catalog; stored: Sync }): ReactN
 }
 
 export default function SyncPage(): ReactNode {
-  const name = useName();
-  const editor = (catalog: Catalog): ReactNode => {
-    const stored = catalog.syncs.find((sync) => sync.name === name);
-    return stored ? (
-      <Editor key={name} {...{ catalog, stored }} />
-    ) : (
-      <NotFound>There is no sync named “{name}”.</NotFound>
-    );
-  };
-  return <Loaded query={useCatalog()}>{editor}</Loaded>;
+  return <StoredEditor kind="sync" Editor={Editor} />;
 }

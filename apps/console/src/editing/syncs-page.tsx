@@ -1,5 +1,5 @@
 import type { Sync } from '@millrace/api-client';
-import { ArrowRightLeft, Plus, Trash2 } from 'lucide-react';
+import { ArrowRightLeft, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { api } from '../api/client';
@@ -8,13 +8,13 @@ import { useMay } from '../api/session';
 import { wordsOf } from '../forms/labels';
 import { syncPath } from '../shell/location';
 import { Badge } from '../ui/badge';
-import { IconButton, LinkButton } from '../ui/button';
+import { LinkButton } from '../ui/button';
 import { ConfirmDialog } from '../ui/dialog';
 import { Loaded } from '../ui/loaded';
 import { Card, EmptyState, Page } from '../ui/page';
 import type { Column } from '../ui/table';
 import { type Catalog, useLiveCatalog, usersOfSyncs } from './catalog';
-import { NamedList, TypeName, Users } from './named-list';
+import { DeleteButton, NamedList, TypeName, Users } from './named-list';
 
 function List({ catalog }: { catalog: Catalog }): ReactNode {
   const mayEdit = useMay('operator');
@@ -29,15 +29,7 @@ function List({ catalog }: { catalog: Catalog }): ReactNode {
     </span>
   );
   const remover = ({ name }: Sync): ReactNode =>
-    mayEdit && (
-      <IconButton
-        small
-        icon={Trash2}
-        label={users.has(name) ? `${name} is in use, and cannot be deleted` : `Delete ${name}`}
-        disabled={users.has(name)}
-        onClick={() => setDoomed(name)}
-      />
-    );
+    mayEdit && <DeleteButton name={name} isInUse={users.has(name)} onClick={() => setDoomed(name)} />;
   const columns: Column<Sync>[] = [
     { title: 'Name', cell: link },
     {

@@ -8,6 +8,7 @@ import { api } from '../api/client';
 import { withPaths } from '../editing/fault-paths';
 import { NameField } from '../editing/name-field';
 import { useCreate } from '../editing/saving';
+import { SETTING_PATHS } from '../editing/setting-schemas';
 import { DeliveryFields, RuleFields } from '../editing/settings-fields';
 import { Fold } from '../forms/fold';
 import { Form, OtherFaults } from '../forms/form';
@@ -23,14 +24,6 @@ const STEP_PATHS = [
   ['source', 'listener.connectionAttributes'],
   ['listener.topic'],
   ['destination', 'sync.destination'],
-];
-const SETTING_PATHS = [
-  ...['mode', 'mappings', 'key', 'onNew', 'onChanged', 'onDropped', 'triggers', 'sweep', 'lookup'].map(
-    (key) => `sync.${key}`,
-  ),
-  ...['assignedTopic', 'ordering', 'autoOffsetReset', 'route', 'constants', 'heartbeat'].map(
-    (key) => `listener.${key}`,
-  ),
 ];
 
 export function ReviewStep(props: StepProps & { goTo: (step: number) => void }): ReactNode {
