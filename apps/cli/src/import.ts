@@ -1,12 +1,12 @@
 import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { counted } from '@millrace/api-client';
-import { loadSources, showPlace } from '@millrace/config-file';
+import { loadSources } from '@millrace/config-file';
 import { MillraceError } from '@millrace/contracts';
 import { importFiles, ImportRefusal, type Imported, type Omission } from '@millrace/importers';
+import { failureOfFiles } from './config/read-files';
 import type { Context } from './shell/command';
 import { EXIT, type ExitCode } from './shell/exit-codes';
-import { Failure } from './shell/failure';
 import type { Io } from './shell/io';
 import { bold, dim, red, yellow, type Text } from './terminal/text';
 
@@ -24,16 +24,11 @@ const HEADINGS: Record<Omission['kind'], Text> = {
 
 async function convert(io: Io, { files, adopt }: Given): Promise<Imported> {
   const { sources, faults } = await loadSources(files, io);
-  const unread = faults.map(({ place, ...fault }) => ({ ...fault, where: place && showPlace(place) }));
-  if (unread.length > 0) throw new Failure(unread, EXIT.badInput);
+  if (faults.length > 0) throw failureOfFiles(faults);
   try {
     return importFiles(sources, { adopt });
   } catch (error) {
-    if (!(error instanceof ImportRefusal)) throw error;
-    throw new Failure(
-      error.faults.map((fault) => ({ code: 'CONFIG_FILE_INVALID', ...fault })),
-      EXIT.badInput,
-    );
+    throw error instanceof ImportRefusal ? failureOfFiles(error.faults) : error;
   }
 }
 

@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { showPlace } from '@millrace/config-file';
 import { parse } from 'yaml';
 import { importFiles } from './index';
 
@@ -48,7 +49,7 @@ function faultsOf(text) {
     run(text);
   } catch (error) {
     expect(JSON.stringify(error.faults)).not.toContain('hunter2');
-    return error.faults.map(({ where, message }) => `${where}: ${message}`);
+    return error.faults.map(({ place, message }) => `${showPlace(place)}: ${message}`);
   }
   throw new Error('It was imported.');
 }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
+import { showPlace } from '@millrace/config-file';
 import { parse } from 'yaml';
 import { importFiles } from './index';
 
@@ -38,7 +39,7 @@ function faultsOf(...files) {
     importFiles(files);
   } catch (error) {
     expect(JSON.stringify(error.faults)).not.toContain('hunter2');
-    return error.faults.map(({ where, message }) => `${where}: ${message}`);
+    return error.faults.map(({ place, message }) => `${showPlace(place)}: ${message}`);
   }
   throw new Error('It was imported.');
 }
@@ -324,4 +325,10 @@ test('all faults come at once, each with its file and line', () => {
   expect(faultsOf(json('m', { 'connector.class': 'io.debezium.connector.mysql.MySqlConnector' }))).toEqual([
     'm.json:4: m cannot be imported, because of connector.class.',
   ]);
+});
+
+test('a config with an empty class is no connector, and no worker either', () => {
+  const refusal = ['blank.json:4: connector.class is empty.'];
+  expect(faultsOf(json('blank', { 'connector.class': '' }))).toEqual(refusal);
+  expect(faultsOf(json('shop', SOURCE), json('blank', { ...SINK, 'connector.class': ' ' }))).toEqual(refusal);
 });

@@ -1,6 +1,14 @@
-import { toYaml, variable, type WithVariables } from '@millrace/config-file';
+import {
+  type FileFault,
+  fileFault,
+  type Place,
+  showPlace,
+  toYaml,
+  variable,
+  type WithVariables,
+} from '@millrace/config-file';
 import type { ConfigMap } from '@millrace/contracts';
-import { ImportRefusal, type ImportFault } from './refusal';
+import { ImportRefusal } from './refusal';
 
 /** A setting that is not carried over, or not with the same meaning. */
 export interface Omission {
@@ -12,6 +20,8 @@ export interface Omission {
   readonly setting: string;
   readonly advice: string;
 }
+
+type PlacedOmission = Omit<Omission, 'where'> & { readonly place: Place };
 
 export interface Variable {
   readonly name: string;
@@ -37,8 +47,8 @@ export class Draft {
   };
   private readonly ownersOfListener = new Map<string, readonly string[]>();
   private readonly variables = new Map<string, string>();
-  private readonly omissions = new Map<string, Omission>();
-  private readonly faults: ImportFault[] = [];
+  private readonly omissions = new Map<string, PlacedOmission>();
+  private readonly faults: FileFault[] = [];
 
   /** Gives the name that it got, which is another if a different one has this name. */
   add(resource: ConfigMap, name: string, body: Body): string {
@@ -67,20 +77,20 @@ export class Draft {
     return variable(name);
   }
 
-  omit(omission: Omission): void {
+  omit(omission: PlacedOmission): void {
     this.omissions.set(JSON.stringify(omission), omission);
   }
 
-  refuse(where: string, message: string, fix: string): void {
-    this.faults.push({ where, message, fix });
+  refuse(place: Place, message: string, fix: string): void {
+    this.faults.push(fileFault(place, message, fix));
   }
 
   finish(): Imported {
-    const omissions = [...this.omissions.values()];
+    const placed = [...this.omissions.values()];
     // With nothing to write, the reasons are the errors.
     if (this.maps.listeners.size === 0 && this.faults.length === 0) {
-      for (const { where, owner, setting, advice } of omissions.filter(({ kind }) => kind === 'blocking'))
-        this.refuse(where, `${owner} cannot be imported, because of ${setting}.`, advice);
+      for (const { place, owner, setting, advice } of placed.filter(({ kind }) => kind === 'blocking'))
+        this.refuse(place, `${owner} cannot be imported, because of ${setting}.`, advice);
     }
     if (this.faults.length > 0) throw new ImportRefusal(this.faults);
     this.markBlocked();
@@ -90,6 +100,7 @@ export class Draft {
     const yaml = toYaml(Object.fromEntries(config.map(([key, map]) => [key, Object.fromEntries(map)])), {
       header: header.length > 0 ? ['Set these variables for "millrace apply":', ...header] : [],
     });
+    const omissions = placed.map(({ kind, place, ...rest }) => ({ kind, where: showPlace(place), ...rest }));
     return { yaml, listeners: [...this.maps.listeners.keys()], variables, omissions };
   }
 

@@ -1,9 +1,8 @@
 import { messageOf } from '@millrace/contracts';
 import { isSafeNumber, parse } from 'lossless-json';
+import { linesOf } from './lines';
 
 export type ParsedJson = { readonly value: unknown } | { readonly line: number; readonly fault: string };
-
-export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 
 /** A number that would lose digits stays text. The fault quotes nothing, since the text may hold a secret. */
 export function parseJson(text: string): ParsedJson {
@@ -11,8 +10,8 @@ export function parseJson(text: string): ParsedJson {
     return { value: parse(text, null, (number) => (isSafeNumber(number) ? Number(number) : number)) };
   } catch (error) {
     const offset = Number(/at position (\d+)$/.exec(messageOf(error))?.[1] ?? 0);
-    const column = offset - text.lastIndexOf('\n', offset - 1);
+    const { line, col } = linesOf(text).linePos(offset);
     const what = messageOf(error).startsWith('Duplicate key') ? 'repeats a key' : 'is not valid JSON';
-    return { line: lineAt(text, offset), fault: `${what} at column ${column}` };
+    return { line, fault: `${what} at column ${col}` };
   }
 }

@@ -1,13 +1,8 @@
-export interface ImportFault {
-  /** Such as `shop.json:12`. */
-  readonly where: string;
-  readonly message: string;
-  readonly fix: string;
-}
+import type { FileFault } from '@millrace/config-file';
 
-/** Every fault of the files. None quotes a value, which may be a secret. */
+/** Every fault of the files. */
 export class ImportRefusal extends Error {
-  constructor(readonly faults: readonly ImportFault[]) {
+  constructor(readonly faults: readonly FileFault[]) {
     super(faults[0].message);
   }
 }

@@ -17,6 +17,9 @@ const SYNC_VARIABLE = /^@\w+$/;
 const spelledAs = (keys: readonly string[], given: string): string | undefined =>
   keys.find((key) => keyOf(key) === keyOf(given));
 
+const filledIn = (given: Body): [string, unknown][] =>
+  Object.entries(given).filter(([, value]) => value !== '' && value !== null);
+
 function leaveOut({ omit }: RowContext, column: string, key: string): void {
   if (spelledAs(UNNEEDED, key)) omit('unneeded', `${column}.${key}`, 'Millrace sees to this itself.');
   // It may be a misspelt filter.
@@ -44,7 +47,7 @@ function readField(row: RowContext, field: unknown): unknown {
 
 export function readTopic(row: RowContext, given: Body): Body {
   const topic: Body = {};
-  for (const [spelled, value] of Object.entries(given).filter(([, inner]) => inner !== '' && inner !== null)) {
+  for (const [spelled, value] of filledIn(given)) {
     const key = spelledAs([...row.source.topic, ...SELECTION_KEYS], spelled);
     if (key && key in topic) row.omit('blocking', `Topic.${spelled}`, 'It is given twice, and only the first is kept.');
     else if (key === 'fields' && Array.isArray(value)) topic.fields = value.map((field) => readField(row, field));
@@ -63,7 +66,7 @@ export function readTopic(row: RowContext, given: Body): Body {
 /** Only a value that is known to be no secret is written. */
 export function readAttributes(row: RowContext, given: Body): Body {
   const attributes: Body = {};
-  for (const [spelled, value] of Object.entries(given).filter(([, inner]) => inner !== '' && inner !== null)) {
+  for (const [spelled, value] of filledIn(given)) {
     const plain = spelledAs(row.source.attributes, spelled);
     const holdsLogin = plain && typeof value === 'string' && /\/\/.*[@?]/.test(value);
     const secret = holdsLogin ? plain : spelledAs(row.source.secrets, spelled);

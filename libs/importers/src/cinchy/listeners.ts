@@ -1,3 +1,4 @@
+import { showPlace } from '@millrace/config-file';
 import { isObject } from '@millrace/contracts';
 import type { Body, Draft } from '../draft';
 import { parseJson } from '../exact-json';
@@ -28,14 +29,14 @@ class Row {
   }
 
   required(column: string): string {
-    if (!this.text(column)) this.draft.refuse(this.row.where, `${column} is empty.`, 'Fill it in, or remove the row.');
+    if (!this.text(column)) this.draft.refuse(this.row.place, `${column} is empty.`, 'Fill it in, or remove the row.');
     return this.text(column) ?? '';
   }
 
   choice(column: string): unknown {
     const [given, choices] = [this.text(column)?.toLowerCase(), CHOICES[column]];
     if (given === undefined || Object.hasOwn(choices, given)) return choices[given ?? ''];
-    this.draft.refuse(this.row.where, `${column} has an unknown value.`, `Use ${Object.keys(choices).join(', ')}.`);
+    this.draft.refuse(this.row.place, `${column} has an unknown value.`, `Use ${Object.keys(choices).join(', ')}.`);
     return undefined;
   }
 
@@ -43,7 +44,7 @@ class Row {
     const parsed = parseJson(this.text(column) ?? '{}');
     if ('value' in parsed && isObject(parsed.value)) return parsed.value;
     const fault = 'fault' in parsed ? `${parsed.fault} of its line ${parsed.line}` : 'is no JSON object';
-    this.draft.refuse(this.row.where, `${column} ${fault}.`, 'Correct the cell. Its quotes must be straight ones.');
+    this.draft.refuse(this.row.place, `${column} ${fault}.`, 'Correct the cell. Its quotes must be straight ones.');
     return {};
   }
 }
@@ -64,13 +65,12 @@ function addReferences(row: Row, { draft, omit }: RowContext): Body {
 }
 
 function importRow(given: ListenerRow, draft: Draft, seen: Map<string, string>): void {
-  const [row, { where }] = [new Row(given, draft), given];
+  const [row, { place }] = [new Row(given, draft), given];
   const name = row.required('Name');
-  const omit: RowContext['omit'] = (kind, setting, advice) => draft.omit({ kind, where, owner: name, setting, advice });
-  if (!NOT_DELETED.test(row.text('Deleted') ?? ''))
-    return draft.omit({ kind: 'unneeded', where, owner: name, setting: 'Deleted', advice: 'The row is left out.' });
-  if (name && seen.has(name)) draft.refuse(where, `The name ${name} is also at ${seen.get(name)}.`, 'Rename one.');
-  seen.set(name, where);
+  const omit: RowContext['omit'] = (kind, setting, advice) => draft.omit({ kind, place, owner: name, setting, advice });
+  if (!NOT_DELETED.test(row.text('Deleted') ?? '')) return omit('unneeded', 'Deleted', 'The row is left out.');
+  if (name && seen.has(name)) draft.refuse(place, `The name ${name} is also at ${seen.get(name)}.`, 'Rename one.');
+  seen.set(name, showPlace(place));
 
   const type = keyOf(row.required('Event Connector Type'));
   const source = SOURCE_TYPES.find((known) => [known.type, ...known.names].map(keyOf).includes(type));

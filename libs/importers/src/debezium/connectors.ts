@@ -2,20 +2,19 @@ import type { Draft } from '../draft';
 import { OF_KAFKA_LOGIN, verdictOn, type Verdict } from './leftovers';
 import { readMongoSource } from './mongodb-source';
 import { readPostgresSource } from './postgres-source';
-import type { Settings } from './settings';
+import { CLASS, type Settings } from './settings';
 import { readSink, type Sink } from './sink';
 import type { Source } from './source';
 import { kafkaSyncOf } from './to-kafka';
 import { addMirrors, addTopicReaders, tablesFor } from './to-tables';
 import { readTransforms } from './transforms';
 
-const CLASS = 'connector.class';
 const OF_MESSAGES = /\.converter\b|handling\.mode$|precision\.mode$|^(tombstones|extended\.headers|topic\.creation)\./;
 
 /** Between a source and its sink, what only shaped the messages no longer matters. */
-function withoutKafka(...unwraps: (string | undefined)[]): (key: string) => Verdict {
+function withoutKafka(unwrap: string | undefined): (key: string) => Verdict {
   const isOfUnwrap = (key: string): boolean =>
-    unwraps.some((prefix) => prefix && key.startsWith(prefix.toLowerCase()) && key.includes('null.with'));
+    unwrap !== undefined && key.startsWith(unwrap.toLowerCase()) && key.includes('null.with');
   return (key) =>
     (OF_MESSAGES.test(key) && !key.startsWith('transforms.')) || isOfUnwrap(key)
       ? { kind: 'unneeded', advice: 'Rows go straight to the table, in their own types.' }
@@ -77,32 +76,35 @@ const isPostgresSink = (settings: Settings): boolean =>
 /** A source alone goes on writing its topics. With its JDBC sink, it becomes a mirror. */
 export function importConnectors(all: readonly Settings[], draft: Draft, adopt: boolean): void {
   const workers = all.filter((settings) => !settings.has(CLASS));
-  const [sources, sinks, unwraps] = [[] as Source[], [] as Sink[], new Map<Sink, string | undefined>()];
+  const sources: Source[] = [];
+  const sinks: Sink[] = [];
   const seen = new Set<string>();
   for (const settings of all.filter((connector) => connector.has(CLASS))) {
     const type = settings.take(CLASS)?.split('.').at(-1)?.toLowerCase();
     if (seen.has(settings.name))
-      draft.refuse(settings.where('name'), `Two connectors are named ${settings.name}.`, 'Rename or leave out one.');
+      draft.refuse(settings.placeOf('name'), `Two connectors are named ${settings.name}.`, 'Rename or leave out one.');
     seen.add(settings.name);
     if (type === 'postgresconnector') sources.push(readPostgresSource(settings, adopt));
     else if (type === 'mongodbconnector') sources.push(readMongoSource(settings));
-    else if (type === 'jdbcsinkconnector' && isPostgresSink(settings)) {
-      const { route, unwrap } = readTransforms(settings);
-      unwraps.set(sinks[sinks.push(readSink(settings, route)) - 1], unwrap);
-    } else {
+    else if (type === 'jdbcsinkconnector' && isPostgresSink(settings)) sinks.push(readSink(settings));
+    else {
       const advice = 'Only PostgreSQL and MongoDB sources, and JDBC sinks to PostgreSQL, are imported. Keep this one.';
       settings.omit('blocking', CLASS, advice);
     }
   }
   if (workers.length > (seen.size > 0 ? 1 : 0))
-    draft.refuse(workers[0].where(CLASS), 'A worker is no connector.', 'Give one worker at most, with its connectors.');
+    draft.refuse(
+      workers[0].placeOf(CLASS),
+      'A worker is no connector.',
+      'Give one worker at most, with its connectors.',
+    );
 
   const feeds = sources.flatMap((source) => importSource(source, sinks, workers[0]));
   for (const sink of sinks) {
     const own = feeds.filter((feed) => feed.sink === sink);
     if (own.length > 0) tellOfUnfed(sink, own);
     else addTopicReaders(sink, workers[0]);
-    sink.settings.omitTheRest(withoutKafka(unwraps.get(sink)));
+    sink.settings.omitTheRest(withoutKafka(sink.unwrap));
   }
   workers[0]?.omitTheRest((key) =>
     OF_KAFKA_LOGIN.test(key) ? verdictOn(key) : { kind: 'unneeded', advice: 'It runs the worker.' },

@@ -1,4 +1,4 @@
-import { escapeVariables, WithVariables } from '@millrace/config-file';
+import { escapeVariables, type Place, WithVariables } from '@millrace/config-file';
 import type { Draft, Omission } from '../draft';
 import { verdictOn } from './leftovers';
 
@@ -7,6 +7,8 @@ export interface Entry {
   readonly value: string;
   readonly line: number;
 }
+
+export const CLASS = 'connector.class';
 
 /** What one of Connect's config providers fills in, such as `${env:HOST}`. */
 const PROVIDED = /\$\{(\w+):([^}]*)\}/;
@@ -27,7 +29,7 @@ export class Settings {
       const earlier = this.entries.get(key);
       if (earlier && earlier.value !== value)
         draft.refuse(
-          `${file}:${entry.line}`,
+          { file, line: entry.line },
           `The setting of line ${earlier.line} has another value here.`,
           'Keep one.',
         );
@@ -84,14 +86,14 @@ export class Settings {
   }
 
   required(key: string): void {
-    if (!this.has(key)) this.draft.refuse(this.where(key), `${this.name} has no ${key}.`, 'Add it to the file.');
+    if (!this.has(key)) this.draft.refuse(this.placeOf(key), `${this.name} has no ${key}.`, 'Add it to the file.');
   }
 
   omit(kind: Omission['kind'], key: string, advice: string): void {
     this.take(key);
     // A mask's salt is part of its key.
     const setting = (this.entries.get(key.toLowerCase())?.key ?? key).replace(/(\.salt\.).*/i, '$1***');
-    this.draft.omit({ kind, where: this.where(key), owner: this.name, setting, advice });
+    this.draft.omit({ kind, place: this.placeOf(key), owner: this.name, setting, advice });
   }
 
   /** `verdict` may know better than the table of what is commonly left. */
@@ -103,9 +105,9 @@ export class Settings {
     }
   }
 
-  where(key: string): string {
+  placeOf(key: string): Place {
     const [first] = this.entries.values();
-    return `${this.file}:${(this.entries.get(key.toLowerCase()) ?? first).line}`;
+    return { file: this.file, line: (this.entries.get(key.toLowerCase()) ?? first).line };
   }
 
   private variableFor(key: string, value: string): WithVariables {

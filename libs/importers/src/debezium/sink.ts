@@ -1,13 +1,15 @@
 import type { Body } from '../draft';
 import type { Name } from './patterns';
 import { postgresUrl } from './postgres-source';
-import type { Settings } from './settings';
+import { CLASS, type Settings } from './settings';
+import { readTransforms, type Transforms } from './transforms';
 
 /** A JDBC sink to PostgreSQL: Debezium's, or Confluent's. */
 export interface Sink {
   readonly settings: Settings;
   /** The topics that it names, or nothing if it has a regular expression. */
   readonly topics: string[] | undefined;
+  readonly unwrap: Transforms['unwrap'];
   reads(topic: string): boolean;
   /** The table that a topic's rows go to, as the sink writes it. `source` is the rows' own schema and table. */
   tableOf(topic: string, source: Name): Name;
@@ -74,14 +76,14 @@ function topicTestOf(settings: Settings, topics: string[] | undefined): Sink['re
     const whole = new RegExp(`^(?:${settings.take('topics.regex')})$`);
     return (topic) => whole.test(topic);
   } catch {
-    settings.draft.refuse(settings.where('topics.regex'), 'topics.regex cannot be read.', 'Give topics instead.');
+    settings.draft.refuse(settings.placeOf('topics.regex'), 'topics.regex cannot be read.', 'Give topics instead.');
     return () => false;
   }
 }
 
 /** Debezium's sink puts `_` for a topic's dots and quotes no name. Confluent's reads them as a schema's, and quotes. */
 function namingOf(settings: Settings, route: (topic: string) => string): Sink['tableOf'] {
-  const isConfluents = /^io\.(confluent|aiven)\./i.test(settings.take('connector.class') ?? '');
+  const isConfluents = /^io\.(confluent|aiven)\./i.test(settings.take(CLASS) ?? '');
   const quotes = isConfluents
     ? (settings.choice('quote.sql.identifiers', { always: true, never: false }) ?? true)
     : settings.flag('quote.identifiers');
@@ -102,13 +104,15 @@ function namingOf(settings: Settings, route: (topic: string) => string): Sink['t
   };
 }
 
-export function readSink(settings: Settings, route = (topic: string): string => topic): Sink {
+export function readSink(settings: Settings): Sink {
+  const { unwrap, route = (topic: string): string => topic } = readTransforms(settings);
   settings.required('connection.url');
   const topics = settings.list('topics');
   const [connection, rules] = [addConnection(settings), readRules(settings)];
   return {
     settings,
     topics,
+    unwrap,
     reads: topicTestOf(settings, topics),
     tableOf: namingOf(settings, route),
     syncOf: (place) => ({ destination: { type: 'postgres', connection, ...place }, ...rules }),

@@ -1,3 +1,4 @@
+import { verdictOn } from './leftovers';
 import type { Settings } from './settings';
 
 /** The transforms of one connector that Millrace has an equal of. */
@@ -43,8 +44,7 @@ export function readTransforms(settings: Settings): Transforms {
     if (type === 'extractnewrecordstate') found = { ...found, unwrap: readUnwrap(settings, prefix) };
     else if (type === 'eventrouter') found = { ...found, outbox: prefix };
     else if (type === 'regexrouter' && !found.route) found = { ...found, route: routerOf(settings, prefix) };
-    else
-      settings.omit('blocking', `${prefix}type`, "Do this by the listener's filter or fields, or the sync's mappings.");
+    else settings.omit('blocking', `${prefix}type`, verdictOn(prefix).advice);
   }
   return found;
 }
