@@ -1,19 +1,11 @@
 import { referencesOf, type References } from '@millrace/config-store';
-import { DEFAULT_TOPIC, isAppTopic, type ListenerConfig, type PumpReport, shouldRun } from '@millrace/contracts';
-import {
-  bytesBehind,
-  describeListener,
-  isDirect,
-  pumpIdsOf,
-  resumableUntil,
-  topicsInUse,
-  workerTopicOf,
-} from '@millrace/planner';
+import { DEFAULT_TOPIC, type ListenerConfig, type PumpReport, shouldRun } from '@millrace/contracts';
+import { bytesBehind, describeListener, isDirect, pumpIdsOf, resumableUntil } from '@millrace/planner';
 import type { InstallReading, ListenerReading, SlotReading, TopicReading } from '@millrace/telemetry';
 import { optionsOf, type AdminApiOptions, type AdminApiSettings } from './options';
 import { appTroubleOf } from './resources/app-trouble';
-import { topicNameOf } from './resources/topic-name';
-import { liveThreads } from './resources/workers';
+import { DEFAULT_ROW, topicNameOf } from './resources/topic-name';
+import { readStaffing } from './resources/topic-status';
 
 type Reports = ReadonlyMap<string, PumpReport>;
 
@@ -76,22 +68,13 @@ function slotsOf(
 
 async function readTopics(
   options: AdminApiOptions,
-  all: readonly ListenerConfig[],
+  listeners: readonly ListenerConfig[],
   references: References,
 ): Promise<TopicReading[]> {
   if (options.topology === 'standalone') return [];
-  const topics = [...references.topics.values()];
-  const listeners = all.filter(({ layout }) => !layout || !isAppTopic(layout.topic.id));
-  const inUse = new Set(topicsInUse({ topics, listeners }, 'cluster').map(({ id }) => id));
-  if (listeners.some((each) => each.status === 'Enabled' && each.topicId === null && !isDirect(each, 'cluster')))
-    inUse.add(DEFAULT_TOPIC);
-  const live = await liveThreads(options);
-  return [undefined, ...topics].map((topic) => {
-    const { id, partitions } = workerTopicOf(topic);
-    const threads = live && live.filter(({ topicId }) => topicId === id).length;
-    const starved = threads === null ? null : threads === 0 && inUse.has(id);
-    return { topic: topic?.name ?? id, partitions: partitions ?? options.defaultTopicPartitions, threads, starved };
-  });
+  const topics = [DEFAULT_ROW, ...references.topics.values()];
+  const staffing = await readStaffing(options, topics, listeners);
+  return topics.map(({ name }, at) => ({ topic: name, ...staffing[at] }));
 }
 
 /** Reads what the metrics show of every listener, slot and topic, in a few queries however many there are. */

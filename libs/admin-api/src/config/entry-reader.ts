@@ -5,7 +5,8 @@ import { guessesIn } from '../input/guesses';
 import { refuseHazards } from '../input/hazards';
 import { byName } from '../input/row-index';
 import type { AdminApiOptions } from '../options';
-import { checkName, type Named } from '../resources/resource';
+import { checkName } from '../resources/names';
+import type { Named } from '../resources/resource';
 import type { Findings } from '../rules/findings';
 import type { ConfigRequest } from './config-request';
 

@@ -18,7 +18,7 @@ import { findType } from '../input/references';
 import { type AdminApiOptions, environmentOf } from '../options';
 import { Connections } from '../resources/connections';
 import { loadListener } from '../resources/listener-pump';
-import { loadNamed } from '../resources/resource';
+import { loadNamed } from '../resources/names';
 import { inTime } from './in-time';
 import { keyOfTable, pageOfTables } from './table-page';
 

@@ -1,7 +1,7 @@
 import { CONFIG_ACTIONS, DEEDS, RESOURCE_KINDS } from '@millrace/config-store';
 import { TOPIC_SIZES } from '@millrace/contracts';
-import { DRY_RUN, LISTENER_STATUS } from '../resources/listener-status';
 import { TOPIC_STATUS } from '../resources/topic-status';
+import { DRY_RUN, LISTENER_STATUS } from './listener-schemas';
 import { ref } from './operation';
 import { EXPLAINED_TABLE, flag, integer, list, object, orNull, problem, row, rowOp, text, time } from './schema-words';
 

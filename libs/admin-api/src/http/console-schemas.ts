@@ -1,6 +1,6 @@
 import type * as Api from '@millrace/api-client';
 import { ROLES } from '@millrace/contracts';
-import { DRY_RUN } from '../resources/listener-status';
+import { DRY_RUN } from './listener-schemas';
 import {
   columns,
   EXPLAINED_TABLE,

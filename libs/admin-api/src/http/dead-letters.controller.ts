@@ -1,7 +1,8 @@
 import type { JsonObject } from '@millrace/contracts';
 import { Controller, Delete, Get, Param, Post } from '@nestjs/common';
 import type { Caller } from '../caller';
-import { LettersBody, readAction } from '../input/action-bodies';
+import { LettersBody } from '../input/action-bodies';
+import { readAll } from '../input/envelope';
 import { DeadLetters } from '../resources/dead-letters';
 import type { Page, PageRequest } from '../resources/page';
 import { JsonBody } from './json-body';
@@ -9,7 +10,7 @@ import { JobOperation, ListOperation, Operation } from './operation';
 import { Acting, Paging } from './query';
 import { Calling } from './role.guard';
 
-const idsIn = (body: JsonObject): string[] | null => readAction(LettersBody, body).ids?.map(String) ?? null;
+const idsIn = (body: JsonObject): string[] | null => readAll(LettersBody, body).ids?.map(String) ?? null;
 
 @Controller('v1/listeners/:name/dead-letters')
 export class DeadLettersController {

@@ -2,7 +2,7 @@ import type { JsonObject } from '@millrace/contracts';
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import type { Request } from 'express';
 import type { Caller, Write } from '../caller';
-import { BooleanField, IntegerField, readEnvelope, TextField } from '../input/envelope';
+import { BooleanField, IntegerField, readAll, TextField } from '../input/envelope';
 import { Faults, quotable } from '../input/faults';
 import { DEFAULT_LIMIT, type PageRequest } from '../resources/page';
 import { callerOf } from './role.guard';
@@ -21,11 +21,8 @@ export class PageQuery {
 }
 
 /** An unknown parameter is refused, or else a misspelt `dryRun` would save. */
-function readQuery<Query extends object>(type: new () => Query, context: ExecutionContext): Partial<Query> {
-  const faults = new Faults();
-  const query = readEnvelope(type, context.switchToHttp().getRequest<Request>().query as JsonObject, faults);
-  faults.throwIfAny();
-  return query;
+function readQuery<Query extends object>(type: new () => Query, context: ExecutionContext): Query {
+  return readAll(type, context.switchToHttp().getRequest<Request>().query as JsonObject);
 }
 
 export const Writing = createParamDecorator((_: unknown, context: ExecutionContext): Write => {

@@ -1,6 +1,5 @@
 import type { Json, JsonObject } from '@millrace/contracts';
-import { validate } from './connector-schema';
-import { BooleanField, readEnvelope, SchemaField } from './envelope';
+import { BooleanField, SchemaField } from './envelope';
 import { Faults } from './faults';
 
 const MAX_ITEMS = 10_000;
@@ -26,7 +25,6 @@ const FIELDS = {
     description: 'A time, in UTC unless it names a zone; "10 minutes ago"; or seconds or milliseconds since 1970.',
   },
 };
-const SCHEMA = { type: 'object', properties: FIELDS };
 
 export class BackfillBody {
   @SchemaField(FIELDS.tables)
@@ -55,14 +53,6 @@ export class ResetBody {
 }
 
 export const OPTIONAL_BODIES = [BackfillBody, VerifyBody, LettersBody, ResetBody];
-
-export function readAction<Body extends object>(type: new () => Body, given: JsonObject): Partial<Body> {
-  const faults = new Faults();
-  const body = readEnvelope(type, given, faults);
-  validate(SCHEMA, { ...body } as JsonObject, '', faults);
-  faults.throwIfAny();
-  return body;
-}
 
 export function refuseAnyField(given: JsonObject): void {
   const faults = new Faults();

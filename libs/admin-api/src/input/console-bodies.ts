@@ -1,8 +1,6 @@
 import type { TableColumn } from '@millrace/api-client';
 import { type Json, type JsonObject, MAX_COLUMNS } from '@millrace/contracts';
-import { validate } from './connector-schema';
-import { BooleanField, IntegerField, ObjectField, readEnvelope, SchemaField, TextField } from './envelope';
-import { Faults } from './faults';
+import { BooleanField, IntegerField, ObjectField, SchemaField, TextField } from './envelope';
 
 const text = { type: 'string', maxLength: 300 };
 
@@ -12,7 +10,6 @@ const COLUMNS = {
   maxItems: MAX_COLUMNS,
   items: { type: 'object', properties: { name: text, type: text }, required: ['name', 'type'] },
 };
-const SCHEMA = { type: 'object', properties: { columns: COLUMNS, connections: { type: 'object', maxProperties: 10 } } };
 
 export class SignInBody {
   @TextField('From a sign-in link.', { required: true })
@@ -69,7 +66,7 @@ export class PreviewBody {
   @ObjectField('SyncBody')
   sync?: JsonObject;
 
-  @SchemaField({ type: 'object', description: 'Unsaved connections, by name. These need an admin.' })
+  @SchemaField({ type: 'object', maxProperties: 10, description: 'Unsaved connections, by name. These need an admin.' })
   connections?: Json;
 
   @TextField('The table to show rows of, as schema.name. Default: the first few.')
@@ -77,12 +74,3 @@ export class PreviewBody {
 }
 
 export const CONSOLE_BODIES = [SignInBody, FilterCheckBody, FilterTrialBody, PreviewBody];
-
-/** Throws all that is wrong with it. */
-export function readAll<Body extends object>(type: new () => Body, given: JsonObject): Body {
-  const faults = new Faults();
-  const body = readEnvelope(type, given, faults);
-  validate(SCHEMA, { ...body } as JsonObject, '', faults);
-  faults.throwIfAny();
-  return body as Body;
-}

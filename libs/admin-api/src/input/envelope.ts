@@ -3,7 +3,8 @@ import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
 import { plainToInstance, Transform } from 'class-transformer';
 import { IsBoolean, IsIn, IsInt, IsObject, IsOptional, IsString, Max, Min, validateSync } from 'class-validator';
-import { type Faults, listOf, pathTo } from './faults';
+import { validate } from './connector-schema';
+import { Faults, listOf, pathTo } from './faults';
 import { readBoolean, readChoice, readNumber } from './spelling';
 
 // Each decorator says once how a field is read, checked and documented.
@@ -13,6 +14,9 @@ interface FieldOptions {
 }
 
 const documentedFields = new WeakMap<object, Map<string, { documented: object; required: boolean }>>();
+
+/** By class: one schema for all its `SchemaField`s. */
+const fieldSchemas = new WeakMap<object, { type: 'object'; properties: object }>();
 
 function field(
   documented: ApiPropertyOptions,
@@ -96,7 +100,11 @@ export function ObjectField(schema: string, options: FieldOptions = {}): Propert
 
 /** A JSON Schema checks it later. */
 export function SchemaField(schema: object, options: FieldOptions = {}): PropertyDecorator {
-  return field({ allOf: [schema] }, options);
+  const remember: PropertyDecorator = ({ constructor }, key) => {
+    const properties = { ...fieldSchemas.get(constructor)?.properties, [key]: schema };
+    fieldSchemas.set(constructor, { type: 'object', properties });
+  };
+  return field({ allOf: [schema] }, options, remember);
 }
 
 interface EnvelopeOptions {
@@ -132,4 +140,14 @@ export function readEnvelope<Envelope extends object>(
     delete envelope[property as keyof Envelope];
   }
   return envelope;
+}
+
+/** For a body or a query that refers to nothing in the store. Throws all that is wrong with it. */
+export function readAll<Body extends object>(type: new () => Body, given: JsonObject): Body {
+  const faults = new Faults();
+  const body = readEnvelope(type, given, faults);
+  const schema = fieldSchemas.get(type);
+  if (schema) validate(schema, { ...body } as JsonObject, '', faults);
+  faults.throwIfAny();
+  return body as Body;
 }

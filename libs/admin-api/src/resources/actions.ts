@@ -13,7 +13,8 @@ import {
 } from '@millrace/contracts';
 import { footprintOf, setSequences, tablesOf } from '@millrace/runtime';
 import type { Caller } from '../caller';
-import { BackfillBody, readAction, refuseAnyField, VerifyBody } from '../input/action-bodies';
+import { BackfillBody, refuseAnyField, VerifyBody } from '../input/action-bodies';
+import { readAll } from '../input/envelope';
 import { readKeys } from '../input/key-input';
 import { chooseTables, shown, whyNotCopied } from '../input/table-choice';
 import { type AdminApiOptions, environmentOf } from '../options';
@@ -31,7 +32,7 @@ export class Actions {
   /** `exactKeys` are the body's keys, with every digit of their numbers. */
   async backfill(name: string, body: JsonObject, exactKeys: readonly unknown[], caller: Caller): Promise<object> {
     const spec = await this.pumpOf(name);
-    const { tables: texts, keys } = readAction(BackfillBody, body);
+    const { tables: texts, keys } = readAll(BackfillBody, body);
     const found = await tablesOf(environmentOf(this.options), spec);
     const obstacle = (table: TableShape): string | undefined => whyNotCopied(table, found);
     const tables = texts
@@ -57,12 +58,11 @@ export class Actions {
       const why = `A ${spec.sync.destinationType} destination takes events, and has no table to compare with the source.`;
       throw new MillraceError('INVALID_CONFIG', why, { fix: 'To send the rows again, backfill the listener.' });
     }
-    const { repair = false, tables: texts } = readAction(VerifyBody, body);
-    if (spec.listener.captureId === null && !(await tablesOf(environmentOf(this.options), spec)).listsRows)
-      throw cannotListRows(spec.listener.sourceType);
-    const tables =
-      texts &&
-      chooseTables(texts, this.sourceOf(spec.listener), (await tablesOf(environmentOf(this.options), spec)).tables);
+    const { repair = false, tables: texts } = readAll(VerifyBody, body);
+    const isFeed = spec.listener.captureId === null;
+    const found = isFeed || texts ? await tablesOf(environmentOf(this.options), spec) : undefined;
+    if (isFeed && !found?.listsRows) throw cannotListRows(spec.listener.sourceType);
+    const tables = texts && found && chooseTables(texts, this.sourceOf(spec.listener), found.tables);
     const order = { kind: 'verify', repair, tables: tables?.map(nameOf) ?? null } as const;
     return new Jobs(this.options).start(spec.listener, order, { repair, tables: tables?.map(shown) ?? null }, caller);
   }

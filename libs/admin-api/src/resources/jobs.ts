@@ -12,8 +12,8 @@ import { type Caller, seesValues } from '../caller';
 import { quotable } from '../input/faults';
 import type { AdminApiOptions } from '../options';
 import { conditionOf, loadListener } from './listener-pump';
-import { messageFor, problemFor } from './listener-status';
 import { type Page, type PageRequest, readPage, SERIAL_KEYS } from './page';
+import { messageFor, problemFor } from './withheld';
 
 /** A result keeps the values of rows under this name alone. */
 const withoutSamples = (result: Json): Json =>

@@ -12,6 +12,7 @@ import {
   type Topology,
 } from '@millrace/contracts';
 import { type Caller, requireRole } from '../caller';
+import { LISTENER_STATUS } from '../http/listener-schemas';
 import { HOMES_BEYOND_LISTENER, ListenerBody } from '../input/bodies';
 import { readConnection } from '../input/connection-input';
 import { readConnectorConfig } from '../input/connector-schema';
@@ -22,7 +23,6 @@ import { findConnection, findNamed, findType } from '../input/references';
 import { byId, byName } from '../input/row-index';
 import { readConstants, readSelection } from '../input/shaping-input';
 import type { AdminApiOptions } from '../options';
-import { LISTENER_STATUS } from './listener-status';
 import { replacing } from './resource';
 import { namesDefaultTopic } from './topic-name';
 

@@ -5,7 +5,7 @@ import type { ListenerToCheck } from '@millrace/runtime';
 import type { AdminApiOptions } from '../options';
 import { flowsOf } from '../rules/flow';
 import { appTroubleOf, type Trouble } from './app-trouble';
-import { loadNamed } from './resource';
+import { loadNamed } from './names';
 
 export function loadListener({ store }: AdminApiOptions, name: string): Promise<ListenerConfig> {
   return loadNamed('listener', name, (selection) => store.admin.listeners(selection));

@@ -2,7 +2,8 @@ import { type JsonObject, type ListenerConfig, MillraceError, type Problem, prob
 import { isDirect } from '@millrace/planner';
 import { reachOf } from '@millrace/runtime';
 import { timestampText } from '@millrace/values';
-import { readAction, ResetBody } from '../input/action-bodies';
+import { ResetBody } from '../input/action-bodies';
+import { readAll } from '../input/envelope';
 import { readPastTime } from '../input/time-input';
 import type { AdminApiOptions } from '../options';
 import { forgetPosition } from '../rules/generations';
@@ -18,7 +19,7 @@ const notRetained = (message: string, fix?: string): MillraceError =>
   new MillraceError('NOT_RETAINED', message, { path: 'to', fix });
 
 export async function planReset(options: AdminApiOptions, listener: ListenerConfig, body: JsonObject): Promise<Reset> {
-  const { to } = readAction(ResetBody, body);
+  const { to } = readAll(ResetBody, body);
   if (to === undefined) return { restart: (current) => forgetPosition(current, 'it was reset') };
 
   const micros = readPastTime(to, 'to');

@@ -1,14 +1,13 @@
 import { type AdminStore, type Catalog, type References, referencesOf, type Selection } from '@millrace/config-store';
-import { type Json, type JsonObject, MillraceError } from '@millrace/contracts';
+import { type JsonObject, MillraceError } from '@millrace/contracts';
 import type { Caller, Write } from '../caller';
-import { Faults, quotable } from '../input/faults';
+import { Faults } from '../input/faults';
 import { mergePatch } from '../input/merge-patch';
 import type { AdminApiOptions } from '../options';
 import { applyEdit } from '../rules/apply-edit';
+import { checkName, loadNamed, NAME, refuseMissing } from './names';
 import { type Page, type PageRequest, readPage } from './page';
 
-/** No URL could name a lone surrogate, "." or "..". */
-const NAME = /^(?!\s|\.\.?$)[^\p{Cc}\p{Cs}]{1,200}(?<!\s)$/u;
 const MAX_USERS_NAMED = 20;
 
 export interface Named {
@@ -139,29 +138,6 @@ export abstract class Resource<Row extends Named> {
   }
 }
 
-function refuseMissing(kind: string, name: string): never {
-  throw new MillraceError('NOT_FOUND', `There is no ${kind} named "${quotable(name)}".`, {
-    fix: `Check the name, in which letter case counts. GET /v1/${kind}s lists them.`,
-  });
-}
-
-export async function loadNamed<Row>(
-  kind: string,
-  name: string,
-  select: (selection: Selection) => Promise<Row[]>,
-): Promise<Row> {
-  const [row] = NAME.test(name) ? await select({ name }) : [];
-  return row ?? refuseMissing(kind, name);
-}
-
 export function replacing<Row>(rows: readonly Row[], old: Row | undefined, row?: Row): Row[] {
   return [...rows.filter((other) => other !== old), ...(row ? [row] : [])];
-}
-
-export function checkName(name: Json, faults: Faults): void {
-  if (typeof name === 'string' && NAME.test(name)) return;
-  faults.add(
-    'name',
-    'must be 1 to 200 characters, with no control character and no space at either end, and not "." or ".."',
-  );
 }

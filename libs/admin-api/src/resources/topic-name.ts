@@ -1,5 +1,5 @@
 import type { References } from '@millrace/config-store';
-import { DEFAULT_TOPIC, isAppTopic } from '@millrace/contracts';
+import { DEFAULT_TOPIC, isAppTopic, type TopicConfig } from '@millrace/contracts';
 import { sameIgnoringCase } from '../input/spelling';
 
 export function namesDefaultTopic(name: unknown): boolean {
@@ -10,3 +10,6 @@ export function namesDefaultTopic(name: unknown): boolean {
 export function topicNameOf(id: string, { topics }: References): string | null {
   return id === DEFAULT_TOPIC || isAppTopic(id) ? id : (topics.get(id)?.name ?? null);
 }
+
+/** Stands for the default topic in lists. Its size is never shown: a setting gives its partitions. */
+export const DEFAULT_ROW: TopicConfig = { id: DEFAULT_TOPIC, name: DEFAULT_TOPIC, size: 'Large', revision: 0 };

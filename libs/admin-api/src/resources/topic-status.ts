@@ -1,5 +1,12 @@
 import type { TopicStatus } from '@millrace/api-client';
-import { DEFAULT_TOPIC, isAppTopic, kafkaTopicOf, type TopicConfig } from '@millrace/contracts';
+import {
+  DEFAULT_TOPIC,
+  isAppTopic,
+  kafkaTopicOf,
+  type ListenerConfig,
+  type TopicConfig,
+  type WorkerTopic,
+} from '@millrace/contracts';
 import { describeListener, isDirect, pumpIdsOf, topicsInUse, workerTopicOf } from '@millrace/planner';
 import type { AdminApiOptions } from '../options';
 import { liveThreads } from './workers';
@@ -23,40 +30,57 @@ export const TOPIC_STATUS: Record<keyof TopicStatus, object> = {
   },
 };
 
+const workerTopicFor = (topic: TopicConfig): WorkerTopic =>
+  workerTopicOf(topic.id === DEFAULT_TOPIC ? undefined : topic);
+
+const usesWorkers = ({ layout }: ListenerConfig): boolean => !layout || !isAppTopic(layout.topic.id);
+
+/** How each of the topics is served. `listeners` must include all that are assigned to them. */
+export async function readStaffing(
+  options: AdminApiOptions,
+  topics: readonly TopicConfig[],
+  listeners: readonly ListenerConfig[],
+): Promise<Pick<TopicStatus, 'partitions' | 'threads' | 'starved'>[]> {
+  const assigned = listeners.filter(usesWorkers).map((each) => ({ ...each, topicId: each.topicId ?? DEFAULT_TOPIC }));
+  const inUse = new Set(topicsInUse({ topics, listeners: assigned }, options.topology).map(({ id }) => id));
+  const live = await liveThreads(options);
+  return topics.map(workerTopicFor).map(({ id, partitions }) => {
+    const threads = live && live.filter(({ topicId }) => topicId === id).length;
+    const starved = threads === null ? null : threads === 0 && inUse.has(id);
+    return { partitions: partitions ?? options.defaultTopicPartitions, threads, starved };
+  });
+}
+
 export async function readTopicStatus(
   options: AdminApiOptions,
   topics: readonly TopicConfig[],
 ): Promise<TopicStatus[]> {
-  const { store, topology, namespace, defaultTopicPartitions } = options;
-  const [found, threads] = await Promise.all([
-    store.admin.listenersOn(topics.map(({ id }) => (id === DEFAULT_TOPIC ? null : id))),
-    liveThreads(options),
+  const { store, topology, namespace } = options;
+  const found = await store.admin.listenersOn(topics.map(({ id }) => (id === DEFAULT_TOPIC ? null : id)));
+  const listeners = found.filter(usesWorkers);
+  const [staffing, reports] = await Promise.all([
+    readStaffing(options, topics, listeners),
+    store.admin.pumpReports(listeners.flatMap((listener) => pumpIdsOf(listener, topology))),
   ]);
-  const assigned = found.filter(({ layout }) => !layout || !isAppTopic(layout.topic.id));
-  // A direct listener counts only where it names a topic, which it then keeps from being deleted.
-  const listeners = assigned
-    .filter((listener) => listener.topicId !== null || !isDirect(listener, topology))
-    .map((listener) => ({ ...listener, topicId: listener.topicId ?? DEFAULT_TOPIC }));
-  const inUse = new Set(topicsInUse({ topics, listeners }, topology).map(({ id }) => id));
-  const reports = await store.admin.pumpReports(assigned.flatMap((listener) => pumpIdsOf(listener, topology)));
 
-  return topics.map((topic) => {
-    const { id, partitions } = workerTopicOf(topic.id === DEFAULT_TOPIC ? undefined : topic);
-    const serving = threads && threads.filter(({ topicId }) => topicId === id).length;
-    const behind = assigned
-      .filter((listener) => (listener.topicId ?? DEFAULT_TOPIC) === id && !isDirect(listener, topology))
+  return topics.map((topic, at) => {
+    const { partitions, threads, starved } = staffing[at];
+    const assigned = listeners.filter(({ topicId }) => (topicId ?? DEFAULT_TOPIC) === topic.id);
+    const onKafka = assigned.filter((listener) => !isDirect(listener, topology));
+    const behind = onKafka
       .map((listener) => describeListener(listener, topology, reports))
       .filter(({ pendingChanges }) => pendingChanges > 0);
     return {
-      partitions: partitions ?? defaultTopicPartitions,
-      kafkaTopic: kafkaTopicOf(namespace, store.runtime.storeId, { id, partitions }),
-      threads: serving,
-      listeners: listeners.filter(({ topicId }) => topicId === id).map(({ name }) => name),
+      partitions,
+      kafkaTopic: kafkaTopicOf(namespace, store.runtime.storeId, workerTopicFor(topic)),
+      threads,
+      // A direct listener counts only where it names a topic, which it then keeps from being deleted.
+      listeners: (topic.id === DEFAULT_TOPIC ? onKafka : assigned).map(({ name }) => name),
       lag: {
         changes: behind.reduce((sum, { pendingChanges }) => sum + pendingChanges, 0),
         ms: Math.max(0, ...behind.map(({ lagMs }) => lagMs ?? 0)),
       },
-      starved: serving === null ? null : serving === 0 && inUse.has(id),
+      starved,
     };
   });
 }

@@ -6,14 +6,12 @@ import { readEnvelope } from '../input/envelope';
 import { Faults, quotable } from '../input/faults';
 import { mergePatch } from '../input/merge-patch';
 import { byName } from '../input/row-index';
-import { checkName, replacing, Resource } from './resource';
-import { namesDefaultTopic } from './topic-name';
+import { checkName } from './names';
+import { replacing, Resource } from './resource';
+import { DEFAULT_ROW, namesDefaultTopic } from './topic-name';
 import { readTopicStatus, TOPIC_STATUS } from './topic-status';
 
 const READ_ONLY = ['name', ...Object.keys(TOPIC_STATUS)];
-
-/** Stands for the default topic in lists. Its size is never shown: a setting gives its partitions. */
-const DEFAULT_ROW: TopicConfig = { id: DEFAULT_TOPIC, name: DEFAULT_TOPIC, size: 'Large', revision: 0 };
 
 export class Topics extends Resource<TopicConfig> {
   protected readonly kind = 'topic';

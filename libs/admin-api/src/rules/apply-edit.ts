@@ -11,8 +11,9 @@ import { Findings } from './findings';
 import { editedFlows } from './flow';
 import { withGeneration } from './generations';
 import { checkConnections, checkFlows } from './live-checks';
+import { findLoops } from './loops';
 import type { Objection } from './objection';
-import { findLoops, Places } from './places';
+import { Places } from './places';
 import { ServerVisits } from './server-visits';
 import { findTooManyTopics } from './threads';
 

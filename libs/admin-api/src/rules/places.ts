@@ -1,16 +1,8 @@
 import type { StoredConnection } from '@millrace/config-store';
-import {
-  findConnector,
-  MillraceError,
-  overlap,
-  type Connectors,
-  type Constants,
-  type Identities,
-} from '@millrace/contracts';
+import { findConnector, overlap, type Connectors, type Constants, type Identities } from '@millrace/contracts';
 import { addressOf } from '../input/secret-url';
 import { fromUrls, plainAddressesOf } from '../input/secrets';
-import { destinationIdentities, type EditedFlow, type Flow, sourceIdentities } from './flow';
-import { type Objection, objectionTo } from './objection';
+import { destinationIdentities, type Flow, sourceIdentities } from './flow';
 
 export function haveDistinctConstants(first: Constants, second: Constants): boolean {
   return Object.entries(first).some(
@@ -117,19 +109,4 @@ export class Places<Placed extends Flow = Flow> {
     }
     return undefined;
   }
-}
-
-/** Stale writes would come back for ever, over the application's newer ones. Disabling and deleting always work. */
-export function findLoops(flows: readonly EditedFlow[], places: Places): Objection[] {
-  return flows.flatMap((flow) => {
-    const { listener, sync, source, destination, was } = flow;
-    const isEdited =
-      listener !== was?.listener || sync !== was.sync || source !== was.source || destination !== was.destination;
-    const loop = isEdited && listener.status === 'Enabled' ? places.loopThrough(flow) : undefined;
-    if (!loop?.every((other) => other.listener.status === 'Enabled')) return [];
-    const names = loop.map((other) => `"${other.listener.name}"`).join(' and ');
-    const message = `What the listener "${listener.name}" writes would come back to its own table, through ${names}.`;
-    const fix = 'Sync a table in one direction only.';
-    return objectionTo(flow, new MillraceError('SYNC_FEEDS_ITSELF', message, { fix }));
-  });
 }
