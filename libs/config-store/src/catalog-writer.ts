@@ -112,7 +112,7 @@ export class CatalogWriter {
     await remove(SyncEntity, 'name', syncs.removed);
     await remove(TopicEntity, 'id', topics.removed);
     for (const token of tokens.changed) await manager.upsert(TokenEntity, token, ['name']);
-    for (const name of tokens.removed) await manager.delete(TokenEntity, { name });
+    await remove(TokenEntity, 'name', tokens.removed);
     if (connections.removed.length > 0) await manager.query(PURGE_CONNECTIONS);
     return true;
   }

@@ -317,7 +317,7 @@ describe('an open store', () => {
       await first.release();
       await first.remove();
       const report = { status: { state: 'Running' }, specRevision: 1, live: true, heldUntilMs: expect.any(Number) };
-      expect(await store.pumpReports(['pump', 'other'])).toEqual(new Map([['pump', report]]));
+      expect(await store.admin.pumpReports(['pump', 'other'])).toEqual(new Map([['pump', report]]));
     });
 
     test('a release or a ttl of 0 hands over at once, but never to an older spec', async () => {

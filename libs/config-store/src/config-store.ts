@@ -1,11 +1,4 @@
-import {
-  type JobStore,
-  type Logger,
-  messageOf,
-  type MillraceError,
-  type PumpReport,
-  type RuntimeStore,
-} from '@millrace/contracts';
+import { type JobStore, type Logger, messageOf, type MillraceError, type RuntimeStore } from '@millrace/contracts';
 import { AdminStore } from './admin-store';
 import { CatalogWriter } from './catalog-writer';
 import { ConnectorCalls } from './connector-calls';
@@ -89,10 +82,6 @@ export class ConfigStore {
   /** Calls back if a newer release migrates the store. Every call fails from then on, and changes nothing. */
   onTooNew(callback: (error: MillraceError) => void): void {
     this.runtimePool.onTooNew = this.adminPool.onTooNew = callback;
-  }
-
-  pumpReports(ids: readonly string[]): Promise<Map<string, PumpReport>> {
-    return this.admin.pumpReports(ids);
   }
 
   /** Only for the one process that can open this store, which then need not wait out the leases of one that was killed. */

@@ -1,5 +1,5 @@
 import { logToStderr, type Log } from './cache';
-import { execute, provide, type Program } from './programs';
+import { anyThatRuns, provide, type Program } from './programs';
 
 const chromium = (): Program => ({
   title: 'Chromium',
@@ -9,7 +9,7 @@ const chromium = (): Program => ({
   apt: 'chromium-headless-shell',
   dnf: 'chromium',
   brew: '--cask google-chrome',
-  rank: (file) => execute(file, ['--version']).then(() => 1),
+  rank: anyThatRuns,
 });
 
 /** The path of a browser for tests to drive: `MILLRACE_TEST_CHROMIUM`, or else one that is found or installed. */

@@ -2,7 +2,7 @@ export type { Log } from './cache';
 export { findChromium } from './chromium';
 export { lockFile } from './file-lock';
 export { findJava } from './java';
-export { KAFKA_ARTIFACTS, KAFKA_VERSION, startKafka, type KafkaOptions, type LocalKafka } from './kafka';
+export { KAFKA_ARTIFACTS, startKafka, type KafkaOptions, type LocalKafka } from './kafka';
 export { startMariaDb, type LocalMariaDb, type MariaDbOptions } from './mariadb';
 export { mavenArtifacts, type MavenProject } from './maven';
 export { mongoClientOf, startMongo, type LocalMongo, type MongoOptions } from './mongodb';

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { isRoot, logToStderr, type Log } from './cache';
 import { OwnedProcess, type Command } from './owned-process';
 import { LOOPBACK, freePort } from './ports';
-import { execute, homebrewFolders, provide, type Program } from './programs';
+import { anyThatRuns, execute, homebrewFolders, provide, type Program } from './programs';
 import { startServer, type LocalServer } from './server';
 import { Watchdog } from './watchdog';
 
@@ -45,7 +45,7 @@ const program = (): Program => ({
   dnf: 'mariadb-server',
   brew: 'mariadb',
   prefersSystem: isRoot(),
-  rank: (file) => execute(file, ['--version']).then(() => 1),
+  rank: anyThatRuns,
 });
 
 async function initializer(file: string, flags: readonly string[]): Promise<Pick<Command, 'file' | 'args'>> {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { logToStderr, type Log } from './cache';
 import { LOOPBACK, freePort } from './ports';
 import { accountFor } from './postgres-folder';
-import { execute, homebrewFolders, provide, type Program } from './programs';
+import { anyThatRuns, homebrewFolders, provide, type Program } from './programs';
 import { startServer, type LocalServer } from './server';
 import { Watchdog } from './watchdog';
 
@@ -28,7 +28,7 @@ const pgBouncer = (): Program => ({
   apt: 'pgbouncer',
   dnf: 'pgbouncer',
   brew: 'pgbouncer',
-  rank: (file) => execute(file, ['--version']).then(() => 1),
+  rank: anyThatRuns,
 });
 
 export async function startPgBouncer({

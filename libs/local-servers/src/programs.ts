@@ -22,6 +22,9 @@ export interface Program extends SystemPackages {
 
 export const execute = promisify(execFile);
 
+/** The `rank` of a program of which any version will do. */
+export const anyThatRuns = (file: string): Promise<number> => execute(file, ['--version']).then(() => 1);
+
 const pathFolders = (): string[] => (process.env.PATH ?? '').split(delimiter).filter(Boolean);
 
 export const onPath = (name: string): boolean => pathFolders().some((folder) => existsSync(join(folder, name)));

@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { logToStderr, type Log } from './cache';
 import { LOOPBACK, freePort } from './ports';
-import { execute, homebrewFolders, provide, type Program } from './programs';
+import { anyThatRuns, homebrewFolders, provide, type Program } from './programs';
 import { startServer, type LocalServer } from './server';
 import { Watchdog } from './watchdog';
 
@@ -26,7 +26,7 @@ const redis = (): Program => ({
   apt: 'redis-server',
   dnf: 'redis',
   brew: 'redis',
-  rank: (file) => execute(file, ['--version']).then(() => 1),
+  rank: anyThatRuns,
 });
 
 /** A Redis that saves nothing: `restart` empties it. */
