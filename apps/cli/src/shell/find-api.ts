@@ -1,15 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { MillraceClient } from '@millrace/api-client';
-import { messageOf, MillraceError } from '@millrace/contracts';
+import { isLoopback, messageOf, MillraceError } from '@millrace/contracts';
 import type { Io } from './io';
 
 export interface ApiAddress {
   readonly url: string;
   readonly token: string;
 }
-
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 function localUrl({ MILLRACE_HOST: host, MILLRACE_PORT: port }: Io['env']): string {
   const reachable = !host || host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host;
@@ -28,7 +26,7 @@ const noToken = (cause: string, fix: string): MillraceError => new MillraceError
 
 /** Standalone's own token is an admin's, so it goes only to where standalone listens on this machine. */
 function localToken(url: URL, { env, cwd }: Pick<Io, 'env' | 'cwd'>): string {
-  if (url.href !== URL.parse(localUrl(env))?.href || !LOOPBACK.test(url.hostname))
+  if (url.href !== URL.parse(localUrl(env))?.href || !isLoopback(url.hostname))
     throw noToken(`There is no token for ${url.origin}.`, 'Set MILLRACE_TOKEN.');
   const path = resolve(cwd, env.MILLRACE_DATA_DIR || '.millrace', 'admin-token');
   try {

@@ -1,4 +1,5 @@
 import { allOf, applyConfig, type Config, type MillraceClient, type Plan } from '@millrace/api-client';
+import { dottedName } from '@millrace/contracts';
 import { ENABLED, hasStopped } from '../listeners/health';
 import { reworded } from '../shell/failure';
 import { MARKS, noticeLines } from '../terminal/notice';
@@ -39,7 +40,7 @@ async function tablesOf(client: MillraceClient): Promise<string[]> {
   const names: string[] = [];
   for (const listener of await client.listeners.all()) {
     const tables = await allOf((page) => client.listenerTables(listener.name, page)).catch(() => []);
-    names.push(...tables.map(({ schema, name }) => `${schema}.${name}`));
+    names.push(...tables.map(dottedName));
   }
   return names;
 }

@@ -1,4 +1,5 @@
 import type { JsonObject, SourceTable } from '@millrace/api-client';
+import { dottedName } from '@millrace/contracts';
 import { useMutation } from '@tanstack/react-query';
 import { FlaskConical } from 'lucide-react';
 import { type ReactNode, use } from 'react';
@@ -24,7 +25,7 @@ interface Props {
 
 /** On the recent changes of a listener that has some, and otherwise on the source's first rows. */
 async function tryOut({ source, topic, table, value: filter }: Props): Promise<ReactNode> {
-  const body = { filter, table: table && `${table.schema}.${table.name}` };
+  const body = { filter, table: table && dottedName(table) };
   // It fails for a table that the saved listener does not have yet. Any other cause fails the preview too.
   const trial = source.name === undefined ? undefined : await api.tryFilter(source.name, body).catch(() => undefined);
   if (trial && !trial.error && trial.items.length > 0) return <TriedChanges changes={trial.items} />;

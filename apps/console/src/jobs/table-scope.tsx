@@ -1,4 +1,5 @@
 import { allOf, formatCount, type Listener, type SourceTable, sqlWord } from '@millrace/api-client';
+import { dottedName } from '@millrace/contracts';
 import { type ReactNode, useState } from 'react';
 import { api } from '../api/client';
 import { useRead } from '../api/queries';
@@ -38,7 +39,7 @@ function Picker(props: { listener: string; chosen: readonly string[]; onChange: 
     allOf((page) => api.listenerTables(listener, page, options)),
   );
   const list = (tables: readonly SourceTable[]): ReactNode => {
-    const named = tables.map((table) => ({ label: `${table.schema}.${table.name}`, value: quoted(table) }));
+    const named = tables.map((table) => ({ label: dottedName(table), value: quoted(table) }));
     const found = named.filter(({ label }) => label.toLowerCase().includes(text.trim().toLowerCase()));
     return (
       <div className="stack tight">

@@ -1,5 +1,5 @@
 import type { Page, TableQuery } from '@millrace/api-client';
-import type { TableName } from '@millrace/contracts';
+import { dottedName, type TableName } from '@millrace/contracts';
 import { DEFAULT_LIMIT, readPage } from '../resources/page';
 
 /** No name holds a NUL. */
@@ -12,7 +12,7 @@ export async function pageOfTables<Table extends TableName>(
 ): Promise<Page<Table> & { total: number }> {
   const wanted = search.trim().toLowerCase();
   const matching = tables
-    .filter(({ schema, name }) => `${schema}.${name}`.toLowerCase().includes(wanted))
+    .filter((table) => dottedName(table).toLowerCase().includes(wanted))
     .sort((a, b) => (keyOfTable(a) < keyOfTable(b) ? -1 : 1));
   const page = await readPage<Table>(
     { limit, cursor },

@@ -3,6 +3,7 @@ import {
   DEFAULT_RULES,
   isObject,
   MAX_COLUMNS,
+  MAX_NAME_BYTES,
   TABLE_ONLY_FIELDS,
   type Constants,
   type JsonObject,
@@ -15,7 +16,6 @@ import type { Faults } from './faults';
 import { sameIgnoringCase } from './spelling';
 
 const MAX_CONSTANTS = 32;
-const MAX_NAME_BYTES = 63;
 const expression = { type: 'string' };
 
 function wordOrObject(description: string, words: string[], key: string, value: object): object {

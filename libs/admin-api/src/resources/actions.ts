@@ -1,6 +1,7 @@
 import { cannotListRows } from '@millrace/connector-kit';
 import {
   type CopyRequest,
+  dottedName,
   findConnector,
   type Json,
   type JsonObject,
@@ -16,7 +17,7 @@ import type { Caller } from '../caller';
 import { BackfillBody, refuseAnyField, VerifyBody } from '../input/action-bodies';
 import { readAll } from '../input/envelope';
 import { readKeys } from '../input/key-input';
-import { chooseTables, shown, whyNotCopied } from '../input/table-choice';
+import { chooseTables, whyNotCopied } from '../input/table-choice';
 import { type AdminApiOptions, environmentOf } from '../options';
 import { Jobs } from './jobs';
 import { loadListener, readingPumpOf, requireGoing } from './listener-pump';
@@ -48,7 +49,7 @@ export class Actions {
     const request: CopyRequest = keys
       ? await this.requestKeys(spec, texts ? tables : found.tables, exactKeys)
       : { kind: 'tables', tables: texts ? tables.map(nameOf) : null };
-    const asked = { tables: texts || keys ? tables.map(shown) : null, keys: keys?.length };
+    const asked = { tables: texts || keys ? tables.map(dottedName) : null, keys: keys?.length };
     return new Jobs(this.options).start(spec.listener, { kind: 'backfill', request }, asked, caller);
   }
 
@@ -64,7 +65,12 @@ export class Actions {
     if (isFeed && !found?.listsRows) throw cannotListRows(spec.listener.sourceType);
     const tables = texts && found && chooseTables(texts, this.sourceOf(spec.listener), found.tables);
     const order = { kind: 'verify', repair, tables: tables?.map(nameOf) ?? null } as const;
-    return new Jobs(this.options).start(spec.listener, order, { repair, tables: tables?.map(shown) ?? null }, caller);
+    return new Jobs(this.options).start(
+      spec.listener,
+      order,
+      { repair, tables: tables?.map(dottedName) ?? null },
+      caller,
+    );
   }
 
   /** It needs no stream, so it also serves a cut-over for which the listener has been disabled. */
@@ -90,7 +96,7 @@ export class Actions {
         `keys name rows of one table, and there are ${tables.length} to choose from.`,
         {
           path: 'tables',
-          fix: `Name that table, as in {"tables": [${JSON.stringify(shown(tables[0]))}], "keys": [...]}.`,
+          fix: `Name that table, as in {"tables": [${JSON.stringify(dottedName(tables[0]))}], "keys": [...]}.`,
         },
       );
     }

@@ -1,6 +1,6 @@
 import type { DeadLetter, RowValues } from '@millrace/api-client';
 import type { StoredDeadLetter } from '@millrace/config-store';
-import { type ListenerConfig, MillraceError, type Row, type TableShape } from '@millrace/contracts';
+import { dottedName, type ListenerConfig, MillraceError, type Row, type TableShape } from '@millrace/contracts';
 import { decodeChanges } from '@millrace/frames';
 import { readValues } from '@millrace/values';
 import { type Caller, seesValues } from '../caller';
@@ -81,7 +81,7 @@ function present({
     generation,
     position,
     op,
-    table: `${table.schema}.${table.name}`,
+    table: dottedName(table),
     code: problem.code,
     reason: problem.message,
     fix: problem.fix,
