@@ -10,6 +10,11 @@ export class Turnstile {
     private readonly turnMs: number,
   ) {}
 
+  async during<T>(server: string, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+    const leave = await this.enter(server, signal);
+    return work().finally(leave);
+  }
+
   /** Gives the way to end the turn. Rejects if the signal is aborted while it waits. */
   async enter(server: string, signal: AbortSignal): Promise<() => void> {
     const line = this.lines.get(server) ?? { inside: 0, waiting: new Set() };

@@ -1,9 +1,9 @@
 import type { PumpSpec, PumpStatus } from '@millrace/contracts';
-import { Turnstile } from '@millrace/pipeline';
+import { crowdTurnstile } from '@millrace/pipeline';
 import type { Attempt } from './attempt';
 
 /** A start takes a connection or two, so a thousand at once would use up all that a server has. */
-const starts = new Turnstile(24, 2_000);
+const starts = crowdTurnstile();
 
 const hasStarted = ({ state, copy }: Partial<PumpStatus>): boolean => state === 'Running' && copy?.endsAt !== null;
 

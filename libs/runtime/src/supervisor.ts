@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { messageOf, type PumpSpec, type PumpStatus, type Snapshot } from '@millrace/contracts';
-import { Bell } from '@millrace/pipeline';
+import { Bell, crowdPauseMs } from '@millrace/pipeline';
 import { claimOn, isSameWork, plan, shareOf, type Claim } from '@millrace/planner';
 import { PumpRunner } from './pump-runner';
 import type { RuntimeOptions } from './runtime-options';
@@ -16,7 +17,6 @@ const HANDOVER_POLL_MS = 150;
 const REREAD_MS = 30_000;
 /** Each listener that starts changes the config, and each change has all of it read. So a large one is read less often. */
 const REST_MS_PER_LISTENER = 1;
-const FEW_LISTENERS = 100;
 
 /** Makes the pumps that run in this process match the plan, and keeps their leases alive. */
 export class Supervisor {
@@ -27,8 +27,7 @@ export class Supervisor {
   private readonly watches = new Watches();
   private phase: 'running' | 'draining' | 'stopped' = 'running';
   private loop: Promise<void> | undefined;
-  private read = { revision: -1, peers: '', at: 0 };
-  private listeners = 0;
+  private read = { revision: -1, peers: [] as readonly string[], listeners: 0, at: 0 };
   private refreshWanted = false;
   private storeIsDown = false;
   private renewedAt = performance.now();
@@ -52,7 +51,7 @@ export class Supervisor {
 
   /** Lets writes under way finish, saves every cursor, and hands the leases on. */
   async stop(): Promise<void> {
-    const hasHeirs = this.read.peers.includes(',') && this.runners.size > 0 && !this.storeIsDown;
+    const hasHeirs = this.read.peers.length > 1 && this.runners.size > 0 && !this.storeIsDown;
     this.phase = 'draining';
     this.bell.ring();
     // The pumps work on until their heirs stand by.
@@ -81,8 +80,8 @@ export class Supervisor {
         this.storeIsDown = true;
         this.read.at = -Infinity;
       }
-      if (this.listeners > FEW_LISTENERS && this.read.at > tickedAt)
-        await delay(Math.min(this.listeners * REST_MS_PER_LISTENER, RENEW_MS));
+      const restMs = this.read.at > tickedAt ? crowdPauseMs(this.read.listeners, REST_MS_PER_LISTENER) : 0;
+      if (restMs > 0) await delay(Math.min(restMs, RENEW_MS));
       else if (!this.isDue())
         await this.bell.wait(this.standingBy().length > 0 && !this.storeIsDown ? HANDOVER_POLL_MS : RENEW_MS);
     }
@@ -103,12 +102,11 @@ export class Supervisor {
     if (
       wanted ||
       revision !== this.read.revision ||
-      peers.join() !== this.read.peers ||
+      !isDeepStrictEqual(peers, this.read.peers) ||
       performance.now() - this.read.at > REREAD_MS
     ) {
       const snapshot = await store.snapshot();
-      this.read = { revision: snapshot.revision, peers: peers.join(), at: performance.now() };
-      this.listeners = snapshot.listeners.length;
+      this.read = { revision: snapshot.revision, peers, listeners: snapshot.listeners.length, at: performance.now() };
       if (this.phase === 'running') this.reconcile(snapshot, peers);
     }
 
