@@ -9,4 +9,5 @@ export { noReplicationError } from './pooled-session';
 export * from './replication-stream';
 export * from './script';
 export * from './session';
+export { Spares, type Spare } from './spares';
 export { sqlStateOf } from './sql-errors';

@@ -35,7 +35,7 @@ export class Session {
   private guard = '';
 
   private constructor(
-    private readonly client: pg.Client,
+    private ownClient: pg.Client | undefined,
     readonly endpoint: Endpoint,
     private signal: AbortSignal | undefined,
   ) {
@@ -80,6 +80,19 @@ export class Session {
       session.close();
       throw error;
     }
+  }
+
+  /** Moves its connection to a new session, which is idle unless it has a signal. This one has none until it takes one over. */
+  handOver(signal?: AbortSignal): Session {
+    const heir = new Session(undefined, this.endpoint, signal);
+    heir.moveFrom(this);
+    return heir;
+  }
+
+  /** Goes on with another session's connection. That session is then over. */
+  takeOver(donor: Session): void {
+    this.moveFrom(donor);
+    donor.close();
   }
 
   get socket(): Socket {
@@ -138,10 +151,24 @@ export class Session {
 
   readonly close = (): void => {
     this.signal?.removeEventListener('abort', this.close);
+    if (!this.ownClient) return;
     // Says goodbye without waiting for an answer, which a dead link would never give.
     void this.client.end();
     this.socket.destroy();
   };
+
+  private get client(): pg.Client {
+    if (!this.ownClient) throw new Error('The session has handed over its connection.');
+    return this.ownClient;
+  }
+
+  private moveFrom(donor: Session): void {
+    [this.ownClient, donor.ownClient] = [donor.client, undefined];
+    [this.hosting, this.isPooled, this.guard] = [donor.hosting, donor.isPooled, donor.guard];
+    if (!this.signal) this.socket.unref();
+    else if (this.signal.aborted) this.close();
+    else this.socket.ref();
+  }
 
   private readonly ask: Ask = (sql) => this.query(sql, [], OPENING_DEADLINE_MS);
 
@@ -162,7 +189,8 @@ export class Session {
     return undefined;
   }
 
-  private survives(sql: string): Promise<boolean> {
+  /** Whether an idle connection still answers. */
+  survives(sql: string): Promise<boolean> {
     return this.query(sql, [], REUSE_DEADLINE_MS).then(
       () => true,
       () => false,

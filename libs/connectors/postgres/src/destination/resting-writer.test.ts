@@ -1,12 +1,12 @@
 import { expect, test } from '@jest/globals';
+import { UNCROWDED } from '@millrace/pipeline';
 import { createDatabase, DestinationFeed, testPostgres, textTable, waitFor } from '@millrace/testing';
 import { postgresDestination } from './connector';
-import { UNCROWDED_WRITERS } from './resting-writer';
 
-test('in a crowd idle writers give up their connections, and go on where they were unless they have been replaced', async () => {
+test('in a crowd writers share connections and give up idle ones, and go on where they were unless they have been replaced', async () => {
   const database = await createDatabase((await testPostgres()).url);
   const feeds = Array.from(
-    { length: UNCROWDED_WRITERS + 1 },
+    { length: UNCROWDED + 1 },
     (_, at) => new DestinationFeed(postgresDestination, database.url, `writer ${at}`),
   );
   const insert = (at, id) => feeds[at].send([textTable(`t${at}`, ['id']), { op: 'insert', after: [id] }]);
@@ -14,7 +14,8 @@ test('in a crowd idle writers give up their connections, and go on where they we
   try {
     for (const at of feeds.keys()) await insert(at, 'before');
     await waitFor('every writer to rest', async () => (await database.query(writers)).length === 0);
-    await insert(0, 'after');
+    for (const at of feeds.keys()) if (at !== 1) await insert(at, 'after');
+    expect(await database.query(writers)).toHaveLength(1);
     expect(await database.query('select id from t0 order by id')).toEqual([{ id: 'after' }, { id: 'before' }]);
 
     await database.query(`update millrace.marks set token = token + 1 where writer = 'writer 1'`);

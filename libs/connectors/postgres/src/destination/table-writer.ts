@@ -8,11 +8,11 @@ import {
   type Mark,
   type Problem,
 } from '@millrace/contracts';
-import { Session, type Script } from '@millrace/postgres-client';
+import type { Script, Session } from '@millrace/postgres-client';
 import type { Method } from './apply-rows';
 import { AuditTrail } from './audit-trail';
 import { Bindings } from './bindings';
-import { sessionNameOf, takeMark } from './bookkeeping';
+import { takeMark } from './bookkeeping';
 import { judgeReference } from './broken-reference';
 import { draftDelivery, endsCopy, triggerCheck, type Order } from './delivery-script';
 import { Draft } from './draft';
@@ -26,6 +26,7 @@ import { auditName } from './target-name';
 import { WholeTargets } from './whole-targets';
 import { classifyWriteError, isConflict, isUnknownLabel } from './write-errors';
 import { WriteWatch } from './write-watch';
+import { spareConnection, takeConnection } from './writer-connections';
 import { LONG_DEADLINE_MS } from './transactions';
 
 /** After a row that was new at the source turned out to exist, so many deliveries go without trusting that. */
@@ -46,7 +47,6 @@ const areAllRows = (steps: readonly Step[]): boolean => steps.every(({ kind }) =
 export class TableWriter implements Destination {
   private readonly indexes: SourceIndexes;
   private readonly watch: WriteWatch;
-  private readonly stages = new Set<string>();
   private prepared: (Order & { readonly method: Method; readonly script: Script }) | undefined;
   /** Whether the write under way may change what a script depends on. */
   private isUnsettled = false;
@@ -55,6 +55,7 @@ export class TableWriter implements Destination {
 
   private constructor(
     private readonly session: Session,
+    private stages: Set<string>,
     private readonly context: DestinationContext,
     readonly mark: Mark | null,
     private readonly audit: AuditTrail | undefined,
@@ -66,25 +67,16 @@ export class TableWriter implements Destination {
     this.watch = new WriteWatch(context);
   }
 
-  static async open(context: DestinationContext, markOf = takeMark): Promise<TableWriter> {
-    const { connection, signal, writer } = context;
-    const session = await Session.open(connection, {
-      signal,
-      applicationName: sessionNameOf(writer),
-      settings: { temp_buffers: '64MB' },
-    });
+  static async open(context: DestinationContext): Promise<TableWriter> {
+    const { session, stages } = await takeConnection(context);
     try {
-      // A write that is reported durable has to be.
-      await session.query(
-        `select set_config('synchronous_commit', 'local', false) where current_setting('synchronous_commit') = 'off'`,
-      );
-      const mark = await markOf(session, writer);
+      const mark = await takeMark(session, context.writer);
       const auditTable = auditName(context.sync.destination);
       const audit = auditTable && (await AuditTrail.open(session, context, auditTable));
       const whole = new WholeTargets(context.origin, context.sync);
       const bindings = await Bindings.start(session, context, whole);
       const enrichment = context.sync.rules.mode === 'enrich' ? await Enrichment.open(session, context) : undefined;
-      const opened = new TableWriter(session, context, mark, audit, whole, bindings, enrichment);
+      const opened = new TableWriter(session, stages, context, mark, audit, whole, bindings, enrichment);
       await opened.indexes.buildDue();
       return opened;
     } catch (error) {
@@ -110,6 +102,19 @@ export class TableWriter implements Destination {
 
   screen(changes: readonly Change[]): Promise<Map<Change, Problem>> {
     return screenSteps(this.session, (!this.enrichment && stepsOf(changes, this.bindings.of)) || []);
+  }
+
+  /** Leaves its connection to any writer of that database. It must `wake` before it writes again. */
+  rest(): void {
+    spareConnection(this.context, { session: this.session, stages: this.stages });
+  }
+
+  /** The mark is not taken again: each write checks that it is still this writer's. */
+  async wake(): Promise<void> {
+    const { session, stages } = await takeConnection(this.context);
+    this.session.takeOver(session);
+    this.stages = stages;
+    this.prepared = undefined;
   }
 
   close(): Promise<void> {
