@@ -25,17 +25,20 @@ export interface KafkaRouteOptions {
 }
 
 const RETENTION_REREAD_MS = 60_000;
+/** For listeners that start together. Short, since anyone may delete a topic. */
+const TOPIC_RECHECK_MS = 1_000;
 
 /** Millrace's own topics, as sources and destinations for pumps. */
 export class KafkaRoute {
   private readonly retentions = new Map<string, { ms: number | null; readAt: number }>();
+  private readonly justEnsured = new Set<string>();
 
   constructor(private readonly options: KafkaRouteOptions) {}
 
   /** A database's whole log, on a topic of its own. */
   async changeLane(captureId: string): Promise<Lane> {
     const topic = this.changeTopic(captureId);
-    await this.options.kafka.ensureTopic(topic, 1);
+    await this.ensureTopic(topic, 1);
     return { topic, partition: 0, key: captureId };
   }
 
@@ -60,9 +63,9 @@ export class KafkaRoute {
 
   /** Makes the topic if it is missing, and gives its name and its number of partitions. */
   async workerTopic(topic: WorkerTopic): Promise<{ name: string; partitions: number }> {
-    const { kafka, defaultTopicPartitions } = this.options;
+    const { defaultTopicPartitions } = this.options;
     const found = { name: this.nameOf(topic), partitions: topic.partitions ?? defaultTopicPartitions };
-    await kafka.ensureTopic(found.name, found.partitions);
+    await this.ensureTopic(found.name, found.partitions);
     return found;
   }
 
@@ -85,11 +88,11 @@ export class KafkaRoute {
   }
 
   removeWorkerTopic(topic: WorkerTopic): Promise<void> {
-    return this.options.kafka.deleteTopic(this.nameOf(topic));
+    return this.deleteTopic(this.nameOf(topic));
   }
 
   removeChangeLane(captureId: string): Promise<void> {
-    return this.options.kafka.deleteTopic(this.changeTopic(captureId));
+    return this.deleteTopic(this.changeTopic(captureId));
   }
 
   head(lane: TopicPartition): Promise<number> {
@@ -138,6 +141,19 @@ export class KafkaRoute {
       ...(start ?? { offset: await this.head(lane), position: null, writtenAtMs: Date.now() }),
     };
     return new LaneReader(this.options.kafka, lane, from, signal);
+  }
+
+  private async ensureTopic(topic: string, partitions: number): Promise<void> {
+    if (this.justEnsured.has(topic)) return;
+    await this.options.kafka.ensureTopic(topic, partitions);
+    if (this.justEnsured.has(topic)) return;
+    this.justEnsured.add(topic);
+    setTimeout(() => this.justEnsured.delete(topic), TOPIC_RECHECK_MS).unref();
+  }
+
+  private deleteTopic(topic: string): Promise<void> {
+    this.justEnsured.delete(topic);
+    return this.options.kafka.deleteTopic(topic);
   }
 
   private nameOf(topic: WorkerTopic): string {

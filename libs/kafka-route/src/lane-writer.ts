@@ -1,12 +1,16 @@
 import type { Destination, Position, Receipts } from '@millrace/contracts';
 import { FrameAssembler, recordsOf, type Frame } from '@millrace/frames';
 import type { KafkaClient } from '@millrace/kafka';
+import { crowdTurnstile } from '@millrace/pipeline';
 import type { Lane } from './lane';
 
 /** Under a broker's default limit for one batch of records. */
 const SEND_BYTES = 960 * 1024;
 /** An idle lane still gets an empty frame this often, so that a reader learns if the frames before it have expired. */
 const IDLE_FRAME_MS = 60_000;
+
+/** Each send under way takes a connection of its own. */
+const sends = crowdTurnstile();
 
 /** Writes each delivery as one frame, with one send in flight. After a failure it writes nothing more. */
 export class LaneWriter implements Destination {
@@ -40,7 +44,7 @@ export class LaneWriter implements Destination {
 
   write(frame: Frame): Promise<void> {
     this.written = frame.through;
-    return (this.sending = this.sending.then(() => this.send(frame)));
+    return (this.sending = this.sending.then(() => sends.during(this.lane.topic, this.signal, () => this.send(frame))));
   }
 
   close(): Promise<void> {

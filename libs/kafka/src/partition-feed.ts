@@ -1,6 +1,9 @@
 import type { KafkaRecord } from './broker-link';
 
 const TAIL_BYTES = 1024 * 1024;
+/** The more readers there are, the likelier that some fall behind, and each of those decodes every frame for itself. */
+const TAIL_BYTES_PER_READER = 32 * 1024;
+const MAX_TAIL_BYTES = 8 * TAIL_BYTES;
 
 /**
  * One partition, for all its readers in a process. Readers at the head share each fetch, and one just behind is served
@@ -56,7 +59,8 @@ export class PartitionFeed {
       this.tailBytes += record.value.length;
     }
     let expired = 0;
-    while (this.tailBytes > TAIL_BYTES) this.tailBytes -= this.tail[expired++].value.length;
+    const limit = Math.min(TAIL_BYTES + this.readers * TAIL_BYTES_PER_READER, MAX_TAIL_BYTES);
+    while (this.tailBytes > limit) this.tailBytes -= this.tail[expired++].value.length;
     this.tail.splice(0, expired);
     return records;
   }

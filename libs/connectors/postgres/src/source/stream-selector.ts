@@ -31,6 +31,7 @@ export class StreamSelector {
   private readonly adoptions = new WeakMap<TableShape, Adoption | null>();
   private readonly readBacks = new Map<string, ReadBack>();
   private readonly fetched = new Map<Change, Row | undefined>();
+  readonly tableIds: readonly string[];
 
   constructor(
     private readonly context: SourceContext,
@@ -39,7 +40,9 @@ export class StreamSelector {
     private readonly copy: TableCopy | undefined,
     /** The shapes that have been compared with the catalog. */
     private readonly weighed: WeakSet<TableShape>,
-  ) {}
+  ) {
+    this.tableIds = Object.keys(ledger.tables);
+  }
 
   /** Undefined if it is none of the listener's. */
   adopt(change: Change): Change | undefined {

@@ -15,6 +15,7 @@ import type { CopyCursor, Ledger, ListenerCursor } from './ledger';
 import { emitMarker, textOfMarker } from './marker';
 import { EarlierWriters, WAITING_FOR_VISIBILITY } from './open-transactions';
 import { resumedAt } from './release';
+import { placesOfTables } from './shared-batch';
 import { StreamSelector } from './stream-selector';
 import { TableCopy } from './table-copy';
 import type { TableRoster } from './table-roster';
@@ -107,13 +108,16 @@ export class TableListener {
     return obstacle === 'invisible change' ? WAITING_FOR_VISIBILITY : null;
   }
 
-  async *select(batch: Batch): AsyncGenerator<Batch> {
+  /** `isShared` if many other listeners are given the same batch. */
+  async *select(batch: Batch, isShared = false): AsyncGenerator<Batch> {
     if (batch.gap) await this.revise(batch.gap);
     const selector = this.selector as StreamSelector;
     const repeats = batch.changes.length - changesAfter(batch.changes, this.context.position).length;
     let changes: Change[] = [];
     let fetchedBytes = 0;
-    for (let at = 0; at < batch.changes.length; at++) {
+    const places = isShared ? placesOfTables(batch.changes, selector.tableIds) : undefined;
+    for (let step = 0; step < (places ?? batch.changes).length; step++) {
+      const at = places ? places[step] : step;
       const streamed = batch.changes[at];
       if (streamed.op === 'marker') {
         for (const part of this.onMarker(streamed)) {

@@ -108,7 +108,7 @@ export class TableSource implements Source {
       const arrived = this.arrived;
       if (!arrived) {
         const { dueInMs } = this.pace;
-        if (dueInMs !== undefined && dueInMs <= 0) yield this.pace.release();
+        if (this.pace.isDue) yield this.pace.release();
         else if (!this.context.signal.aborted) await this.bell.wait(this.listener.isSettling ? this.pollMs : dueInMs);
         continue;
       }
@@ -117,9 +117,10 @@ export class TableSource implements Source {
       request();
       const [wasSettling, { ledgerId }] = [this.listener.isSettling, this.roster];
       const neededChunk = this.listener.needsChunk;
-      for await (const batch of this.listener.select(arrived.batch)) {
+      for await (const batch of this.listener.select(arrived.batch, this.pace.isCrowded)) {
         const isRoutine = !wasSettling && ledgerId === this.roster.ledgerId && !arrived.batch.gap;
-        if (this.pace.passes(batch, isRoutine && batch.changes.length === 0)) yield batch;
+        this.pace.hold(batch, arrived.batch.changes);
+        if (!isRoutine || this.pace.isDue) yield this.pace.release();
       }
       if (this.listener.needsChunk && !neededChunk) this.advanceAt = 0;
       if ((wasSettling || ledgerId !== this.roster.ledgerId) && !this.listener.isSettling) this.session.release();
