@@ -320,6 +320,22 @@ describe('an open store', () => {
       expect(await store.admin.pumpReports(['pump', 'other'])).toEqual(new Map([['pump', report]]));
     });
 
+    test('of saves that go together, only a stale one is refused', async () => {
+      const [stale, current, other] = [
+        await store.runtime.acquire(spec, 'a'),
+        await store.runtime.acquire(spec, 'a'),
+        await store.runtime.acquire({ ...spec, id: 'other' }, 'a'),
+      ];
+      const writes = [current.save(checkpoint), stale.save({ ...checkpoint, position: 'stale' })];
+      writes.push(current.report({ state: 'Running' }), other.report({ state: 'Held' }));
+      const outcomes = await Promise.allSettled(writes);
+      expect(outcomes.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled', 'fulfilled']);
+      expect(await store.runtime.progressOf(['pump', 'other'])).toEqual([
+        { checkpoint, status: { state: 'Running' } },
+        { checkpoint: null, status: { state: 'Held' } },
+      ]);
+    });
+
     test('a release or a ttl of 0 hands over at once, but never to an older spec', async () => {
       await Promise.all(['a', 'b'].map((holder) => store.runtime.keepAlive(holder, 60_000)));
       await (await store.runtime.acquire({ ...spec, revision: 2 }, 'a')).release();

@@ -9,6 +9,7 @@ import {
 import type { CatalogWriter } from './catalog-writer';
 import type { Database } from './database';
 import { PURGE_CONNECTIONS } from './housekeeping';
+import { ProgressWriter } from './progress-writer';
 import { WATCHES } from './tails';
 
 const IS_LIVE = `EXISTS (
@@ -40,10 +41,14 @@ const KEEP_ALIVE = `
 
 /** These calls are frequent, so each but a cut is one statement. */
 export class Leases {
+  private readonly progress: ProgressWriter;
+
   constructor(
     protected readonly database: Database,
     protected readonly writer: CatalogWriter,
-  ) {}
+  ) {
+    this.progress = new ProgressWriter(database);
+  }
 
   async keepAlive(
     holderId: string,
@@ -77,7 +82,7 @@ export class Leases {
   async acquire(spec: PumpSpec, holderId: string): Promise<Lease | null> {
     const parameters = [spec.id, JSON.stringify(spec), spec.revision, spec.connectionIds, holderId];
     const [row] = await this.database.query<AcquiredRow>(ACQUIRE, parameters);
-    return row ? leaseOf(this.database, this.writer, spec, row) : null;
+    return row ? leaseOf(this.database, this.writer, this.progress, spec, row) : null;
   }
 }
 
@@ -105,14 +110,14 @@ function cut(writer: CatalogWriter, spec: PumpSpec, token: string, layout: Layou
 function leaseOf(
   database: Database,
   writer: CatalogWriter,
+  progress: ProgressWriter,
   spec: PumpSpec,
   { token, checkpoint, status }: AcquiredRow,
 ): Lease {
-  const whileHeld = (statement: string, ...values: unknown[]): Promise<unknown[]> =>
-    database.query(`${statement} WHERE id = $1 AND token = $2 RETURNING id`, [spec.id, token, ...values]);
+  const whileHeld = (statement: string): Promise<unknown[]> =>
+    database.query(`${statement} WHERE id = $1 AND token = $2`, [spec.id, token]);
   const write = async (column: 'checkpoint' | 'status', value: object): Promise<void> => {
-    const written = await whileHeld(`UPDATE millrace_store.leases SET ${column} = $3`, JSON.stringify(value));
-    if (written.length === 0) throw leaseLost(spec.id);
+    if (!(await progress.write(spec.id, token, column, value))) throw leaseLost(spec.id);
   };
   return {
     token: Number(token),
