@@ -9,7 +9,6 @@ import { mongodbRace } from './connectors/mongodb';
 import { webhooks } from './connectors/webhooks';
 import { manyListeners } from './console/many-listeners';
 import { firstCopy } from './databases/first-copy';
-import { manyTables } from './databases/many-tables';
 import { pollingRate } from './databases/polling';
 import { verifyRate } from './databases/verify-rate';
 import { LEGEND } from './figures';
@@ -20,7 +19,11 @@ import { rollingRestart } from './isolation/rolling-restart';
 import { reportFailure } from './progress';
 import { runRaces } from './race';
 import { report } from './report';
+import { listenerRace } from './scale/listener-race';
+import { manyTables } from './scale/many-tables';
 import { soak } from './scale/soak';
+import { startUp } from './scale/start-up';
+import { moreWorkers } from './scale/workers';
 import { shapeRaces } from './shapes/shapes';
 
 const PARTS: readonly Part[] = [
@@ -32,6 +35,9 @@ const PARTS: readonly Part[] = [
   { name: 'polling', run: pollingRate },
   { name: 'lookups', run: lookups },
   { name: 'tables', run: manyTables },
+  { name: 'listeners', run: listenerRace },
+  { name: 'workers', run: moreWorkers },
+  { name: 'start-up', rounds: 3, run: startUp },
   { name: 'console', run: manyListeners },
   { name: 'failover', run: failover },
   { name: 'rolling-restart', run: rollingRestart },

@@ -41,7 +41,11 @@ export const ROUTES: readonly Route[] = [CLUSTER, DIRECT];
 export const pidsOf = ({ processes }: Product): number[] => processes.map(({ pid }) => pid);
 
 /** Starts it with a connection to each of the arena's databases. */
-export async function hostProduct(arena: Arena, route: Route, onOutput: OnOutput): Promise<Product> {
+export async function hostProduct<Running extends Product>(
+  arena: Arena,
+  route: Route<Running>,
+  onOutput: OnOutput,
+): Promise<Running> {
   const product = arena.host(await route.start(arena, onOutput));
   for (const { app, exited } of product.processes) arena.dependOn(app, exited);
   for (const { name, url } of [arena.source, arena.target])

@@ -9,6 +9,7 @@ import { digits, scaled } from '../numbers';
 import type { PartOptions } from '../options';
 import { outputOf, progress } from '../progress';
 import { CLUSTER, hostProduct } from '../routes';
+import { listenerForEach } from '../scale/listener-for-each';
 import { inTransactions } from '../sql';
 import { table } from '../table';
 import { atMost } from '../verdict';
@@ -18,20 +19,6 @@ const LISTENERS = 1_000;
 const POLL_MS = 2_000;
 const IDLE_SECONDS = 20;
 const CONNECTIONS = `select count(*)::int as count from pg_stat_activity where application_name like 'millrace%'`;
-
-function configOf(names: readonly string[]): object {
-  const each = (body: (name: string) => object): object => Object.fromEntries(names.map((name) => [name, body(name)]));
-  return {
-    syncs: each(() => ({ destination: { type: 'postgres', connection: 'target' } })),
-    listeners: each((name) => ({
-      eventConnectorType: 'postgres-cdc',
-      connectionAttributes: { connection: 'source' },
-      topic: { table: `many.${name}` },
-      dataSyncConfig: name,
-      status: 'Enabled',
-    })),
-  };
-}
 
 const connectionsTo = (arena: Arena): Promise<number[]> =>
   Promise.all(
@@ -72,7 +59,7 @@ export function manyListeners(options: PartOptions): Promise<string> {
     const folder = await mkdtemp(join(tmpdir(), 'millrace-bench-'));
     arena.atEnd(() => rm(folder, { recursive: true }));
     const file = join(folder, 'millrace.json');
-    await writeFile(file, JSON.stringify(configOf(Array.from({ length: count }, (_, at) => `t${at}`)), null, 2));
+    await writeFile(file, JSON.stringify(listenerForEach(Array.from({ length: count }, (_, at) => `t${at}`)), null, 2));
     await arena.generate('create schema many');
     await arena.generate(onEachTable('create table %1$s (id int primary key); insert into %1$s values (1)'));
 

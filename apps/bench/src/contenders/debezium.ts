@@ -13,7 +13,7 @@ import {
 } from './debezium-settings';
 import { hostConnect, type Connect } from './kafka-connect';
 
-const PLUGINS = [DEBEZIUM_POSTGRES, DEBEZIUM_JDBC_SINK];
+export const PLUGINS = [DEBEZIUM_POSTGRES, DEBEZIUM_JDBC_SINK];
 
 /** Resolves once one of the connectors streams from the arena's source. */
 export async function streamThrough(arena: Arena, connect: Connect, connectors: readonly Properties[]): Promise<void> {

@@ -8,7 +8,7 @@ import { drainBacklog } from './backlog';
 import type { Load, Race } from './load';
 
 const TRANSACTIONS = 100_000;
-const CHANGES_EACH = 10;
+export const CHANGES_EACH = 10;
 const REFILL_ROWS_EACH = 1_000;
 /** Multiplying by a prime larger than any table visits each of its tens once, in a scattered order. */
 const SCATTER = 2_147_483_647;
@@ -25,16 +25,18 @@ export async function refill({ arena, scale }: Race): Promise<void> {
 }
 
 /** Deletes take the ids that end in 0, and updates six others at random, so that every statement finds its rows. */
-export function mixedChanges(transactions: number, tens: number, table = 'orders'): string {
+export function mixedTransaction(tens: number, table: string): string {
   const updated = [0, 1, 2, 3, 4, 5].map(
     (k) => `abs(hashint8(t * 6 + ${k})::bigint) % ${tens} * 10 + (t + ${k}) % 9 + 1`,
   );
-  const body = `
+  return `
     update ${table} set status = 'changed', amount = amount + 1 where id in (${updated.join(', ')});
     ${insertOrders(`generate_series(${tens * 10} + t * 3 + 1, ${tens * 10} + t * 3 + 3) as n`, table)};
     delete from ${table} where id = (t * ${SCATTER} % ${tens} + 1) * 10`;
-  return inTransactions(transactions, body);
 }
+
+export const mixedChanges = (transactions: number, tens: number, table = 'orders'): string =>
+  inTransactions(transactions, mixedTransaction(tens, table));
 
 /** Times a share of the backlog, on a table that was refilled. */
 export function drainMix(race: Race, share: number): Promise<Usage> {

@@ -6,7 +6,7 @@ import { digits } from '../numbers';
 import { percentile } from '../percentile';
 import { outputOf, progress } from '../progress';
 import type { PartOptions } from '../options';
-import { CLUSTER, DIRECT, hostProduct, type Route } from '../routes';
+import { DIRECT, ROUTES, hostProduct, pidsOf, type Route } from '../routes';
 import { table } from '../table';
 import { verdict } from '../verdict';
 import { gaugesOf, type Gauge } from './gauges';
@@ -27,7 +27,7 @@ async function hostWithGauges(arena: Arena, route: Route, options: PartOptions):
   const env: Cluster['env'] = given ?? (product as Cluster).env;
   const store = openDatabase(env.MILLRACE_DATABASE_URL as string, 'postgres');
   arena.atEnd(() => store.close());
-  const pids = product.processes.map(({ pid }) => pid);
+  const pids = pidsOf(product);
   const brokers = env.MILLRACE_KAFKA_BROKERS?.split(',') ?? [];
   return [product.api, gaugesOf({ pids, brokers, store, source: arena.source, target: arena.target })];
 }
@@ -73,7 +73,7 @@ async function soakRoute(arena: Arena, route: Route, options: PartOptions): Prom
 
 /** Both routes at once, each with servers of its own. */
 export async function soak(options: PartOptions): Promise<string> {
-  const routes = [CLUSTER, DIRECT].filter((route) => options.contenders.some(({ name }) => name === route.name));
+  const routes = ROUTES.filter((route) => options.contenders.some(({ name }) => name === route.name));
   const runs = routes.map((route) => Arena.with((arena) => soakRoute(arena, route, options), SERVER_SETTINGS));
   await Promise.allSettled(runs);
   return [
