@@ -4,6 +4,7 @@ import {
   type Check,
   type ConnectionAttributes,
   type ConnectionType,
+  failedCheck,
   findConnector,
   type FoundTable,
   type JsonObject,
@@ -57,9 +58,8 @@ export class Discovery {
       async ({ id, type, attributes }) =>
         type.check(attributes, uses ?? (await this.options.store.admin.sourceTypesOn(id))),
       (error: unknown): Check[] => {
-        const { code, message, fix } = problemOf(error);
-        if (code !== 'SECRET_UNREADABLE') throw error;
-        return [{ name: 'secrets', status: 'failed', message, fix }];
+        if (problemOf(error).code !== 'SECRET_UNREADABLE') throw error;
+        return [failedCheck('secrets', error)];
       },
     );
     return { ok: checks.every(({ status }) => status !== 'failed'), checks };
