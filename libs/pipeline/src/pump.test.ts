@@ -30,6 +30,7 @@ function pumpOf(batches, overrides: any = {}) {
       },
       receipts: overrides.receipts,
       breakIn: overrides.breakIn,
+      prepare: (delivery) => void overrides.prepare?.(delivery),
       close: async () => undefined,
     },
     start: overrides.start ?? { position: '', written: '', cursor: null },
@@ -115,6 +116,21 @@ test('a blocked destination stops the reading after a few deliveries, and then g
   unblock();
   await done;
   expect(of('write')[1].changes.length).toBeGreaterThan(100);
+});
+
+test('in a backlog, each write has begun before the next is prepared', async () => {
+  const calls: string[] = [];
+  const large = [1, 2, 3, 4].map((id) => batchOf(insert(id, 'x'.repeat(DELIVERY_BYTES))));
+  await pumpOf(large, {
+    breakIn: async () => undefined,
+    prepare: ({ changes }) => calls.push(`prepare ${idsOf(changes)}`),
+    write: async ({ changes }) => {
+      const [id] = idsOf(changes);
+      calls.push(`write ${id}`);
+      await waitFor('the next to be prepared', () => id === 4 || calls.includes(`prepare ${id + 1}`));
+    },
+  }).done;
+  expect(calls.join()).toBe('write 1,prepare 2,write 2,prepare 3,write 3,prepare 4,write 4');
 });
 
 test('a bad row is set aside before the mark passes it, and the rest flow on in order', async () => {

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import {
   changesAfter,
   isRenumbered,
@@ -139,6 +140,8 @@ export class Pump {
 
       const delivery = batch.changes.length > 0 || batch.gap ? { ...batch, after } : undefined;
       if (this.writing) {
+        // The write under way may have only just begun, and has to reach the destination first.
+        await setImmediate();
         if (delivery) this.options.destination.prepare?.(delivery);
         await this.writing;
         if (this.isStopped) return;
