@@ -4,17 +4,29 @@ import { writeEscaped } from './copy-text';
 
 const MESSAGE_HEADER_BYTES = 5;
 const COPY_DONE = Buffer.from([0x63, 0, 0, 0, 4]);
+/** The server starts on a message only once it has all of it in memory. */
+const COPY_MESSAGE_BYTES = 64 * 1024;
 
-function startMessage(type: 'Q' | 'd', capacity: number): ByteWriter {
+function startQuery(capacity: number): ByteWriter {
   const writer = new ByteWriter(capacity);
-  writer.text(type);
+  writer.text('Q');
   writer.length = MESSAGE_HEADER_BYTES;
   return writer;
 }
 
-function finishMessage(writer: ByteWriter): Buffer {
+function finishQuery(writer: ByteWriter): Buffer {
   writer.buffer.writeUInt32BE(writer.length - 1, 1);
   return writer.finish();
+}
+
+function copyMessages(data: Buffer): Buffer[] {
+  const messages: Buffer[] = [];
+  for (let at = 0; at < data.length; at += COPY_MESSAGE_BYTES) {
+    const [header, part] = [Buffer.from('d....'), data.subarray(at, at + COPY_MESSAGE_BYTES)];
+    header.writeUInt32BE(part.length + MESSAGE_HEADER_BYTES - 1, 1);
+    messages.push(header, part);
+  }
+  return [...messages, COPY_DONE];
 }
 
 /**
@@ -22,7 +34,7 @@ function finishMessage(writer: ByteWriter): Buffer {
  * transaction and takes the data as it reaches each `COPY`, so all of it is sent without waiting.
  */
 export class Script {
-  private readonly query = startMessage('Q', 2048);
+  private readonly query = startQuery(2048);
   private readonly copies: ByteWriter[] = [];
 
   sql(text: string): void {
@@ -40,7 +52,7 @@ export class Script {
   /** Gives the writer for its lines. */
   copyInto(target: string, expectedBytes: number): ByteWriter {
     this.sql(`copy ${target} from stdin;`);
-    const data = startMessage('d', expectedBytes + 1024);
+    const data = new ByteWriter(expectedBytes + 1024);
     this.copies.push(data);
     return data;
   }
@@ -50,10 +62,10 @@ export class Script {
     this.query.byte(0);
     let query = this.query;
     if (first) {
-      query = startMessage('Q', first.length + this.query.length);
+      query = startQuery(first.length + this.query.length);
       query.text(first);
       query.range(this.query.buffer, MESSAGE_HEADER_BYTES, this.query.length);
     }
-    return [finishMessage(query), ...this.copies.flatMap((data) => [finishMessage(data), COPY_DONE])];
+    return [finishQuery(query), ...this.copies.flatMap((data) => copyMessages(data.finish()))];
   }
 }
