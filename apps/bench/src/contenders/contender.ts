@@ -33,6 +33,8 @@ export interface Contender {
   readonly usesJvm: boolean;
   /** Whether the target records the source's commit time for its transactions, as under a replication origin. */
   readonly keepsSourceCommitTime: boolean;
+  /** Whether it may write a batch's deletes just after the batch's last change. That moment is not held against it. */
+  readonly deletesLate?: boolean;
   /** The names of the loads that it runs, if not all. */
   readonly loads?: readonly string[];
   /** A table at the target that must get one row for each change. */

@@ -30,6 +30,7 @@ export const debezium: Contender = {
   title: `Debezium ${DEBEZIUM_VERSION}, tuned`,
   usesJvm: true,
   keepsSourceCommitTime: false,
+  deletesLate: true,
   async start(arena, profile, onOutput) {
     const connect = await hostConnect(arena, PLUGINS, [TOPIC], onOutput);
     const sinkTo = (url: string): Properties => sinkSettings(new URL(url), profile);

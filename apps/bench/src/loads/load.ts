@@ -24,6 +24,7 @@ export const trialOf = (load: Load, race: Race): Trial => ({
   warmUp: () => load.warmUp(race),
   async measure(scale) {
     const figures = await load.measure({ ...race, scale });
+    if (race.contender.deletesLate) await race.arena.catchUp();
     await race.arena.checkTables();
     return figures;
   },

@@ -15,6 +15,7 @@ export class ShapeRounds {
     private readonly arena: Arena,
     private readonly shape: Shape,
     private readonly pids: readonly number[],
+    private readonly deletesLate = false,
   ) {}
 
   async run(size: number): Promise<Usage> {
@@ -25,8 +26,7 @@ export class ShapeRounds {
     await this.catchUp();
     await arena.onBoth(`vacuum analyze ${names}`);
     const usage = await checkingAuditTrail(arena.target, shape.feature?.auditTable, size, () => this.drain(size));
-    // Debezium's sink may write a batch's deletes just after its fence. That moment is not held against it.
-    await this.catchUp();
+    if (this.deletesLate) await this.catchUp();
     await this.checkTables();
     return usage;
   }

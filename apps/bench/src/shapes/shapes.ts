@@ -1,5 +1,6 @@
 import type { Contender, Mirrors } from '../contenders/contender';
 import { timeEach, type Heat, type Result, type Track } from '../heats';
+import type { Usage } from '../meter';
 import { scaled } from '../numbers';
 import type { PartOptions } from '../options';
 import { reportFailure } from '../progress';
@@ -24,14 +25,20 @@ const HEATS = new Map<Shape, Heat>(
 const withoutFeatures = (shapes: readonly Shape[]): Shape[] =>
   SHAPES.filter((plain) => shapes.some(({ name, feature }) => (feature?.plain ?? name) === plain.name));
 
-async function timeShape({ arena, time }: Track, mirrors: Mirrors, shape: Shape, warmUpScale: number): Promise<void> {
+async function timeShape(
+  { arena, time }: Track,
+  contender: Contender,
+  mirrors: Mirrors,
+  shape: Shape,
+  warmUpScale: number,
+): Promise<void> {
   const { tables, setUp, feature } = shape;
   await arena.onBoth([...tables.map(createTable), setUp].join(';'));
   if (feature?.accepted) await arena.target.query(`alter table ${tables[0].name} add check (${feature.accepted})`);
   const undo = await mirrors.begin(shape);
   try {
-    const rounds = new ShapeRounds(arena, shape, mirrors.pids);
-    const measure = (scale: number): ReturnType<ShapeRounds['run']> => rounds.run(scaled(shape.size, scale, SIZE_STEP));
+    const rounds = new ShapeRounds(arena, shape, mirrors.pids, contender.deletesLate);
+    const measure = (scale: number): Promise<Usage> => rounds.run(scaled(shape.size, scale, SIZE_STEP));
     await time({ heat: HEATS.get(shape) as Heat, warmUp: () => measure(warmUpScale), measure });
   } finally {
     await undo();
@@ -46,8 +53,9 @@ async function timeShapes(contender: Contender, track: Track, options: PartOptio
   const { coldJvm, warmJvm, other } = WARM_UP_SHARES;
   for (const [at, shape] of (mirrors.hasFeatures ? options.shapes : withoutFeatures(options.shapes)).entries()) {
     const jvmShare = at === 0 ? coldJvm : warmJvm;
-    await timeShape(track, mirrors, shape, options.scale * (contender.usesJvm ? jvmShare : other)).catch(
-      (error: unknown) => reportFailure(`${contender.title}, ${shape.name}`, error),
+    const warmUpScale = options.scale * (contender.usesJvm ? jvmShare : other);
+    await timeShape(track, contender, mirrors, shape, warmUpScale).catch((error: unknown) =>
+      reportFailure(`${contender.title}, ${shape.name}`, error),
     );
   }
 }
