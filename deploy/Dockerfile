@@ -8,8 +8,7 @@ RUN npm ci --include=dev --ignore-scripts
 COPY . .
 RUN npm run build
 RUN sh deploy/stage.sh /app
-# TypeScript is an optional peer, which npm keeps although only a build uses it.
-RUN cd /app && npm ci --omit=dev --ignore-scripts --no-audit && rm -rf node_modules/typescript
+RUN cd /app && npm ci --omit=dev --ignore-scripts --no-audit
 
 FROM ${NODE_IMAGE}
 # Process 1 ignores a signal that comes before its handler, as one may while an app loads.

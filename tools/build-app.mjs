@@ -2,6 +2,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { bundle } from './bundle.mjs';
 
 const APPS_WITH_EVENT_LOOPS = ['cdc-publisher', 'listener-manager', 'worker-manager'];
+/** They run only in this repository, beside all its packages. */
+const TOOLS = ['bench', 'chaos', 'demo'];
 
 const app = process.argv[2];
 if (!readdirSync('apps').includes(app)) {
@@ -20,5 +22,5 @@ if (app === 'console') {
   // What standalone loads of a connector app.
   if (existsSync(`apps/${app}/src/app.ts`)) entryPoints.app = `apps/${app}/src/app.ts`;
 
-  await bundle(entryPoints, `dist/apps/${app}`);
+  await bundle(entryPoints, `dist/apps/${app}`, { withPackages: !TOOLS.includes(app) });
 }

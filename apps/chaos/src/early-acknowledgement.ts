@@ -2,9 +2,9 @@ import { cp, readFile, readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { BUILT_APPS, CLUSTER_APPS } from '@millrace/testing';
 
-/** In the pump, where a batch has been read and is yet to be written. */
-const LINE = 'seen = batch.through;';
-const BROKEN_LINE = `${LINE} this.options.source.acknowledge(batch.cursor);`;
+/** In the pump, where a batch has been read and is yet to be written. The build may break it anywhere. */
+const LINE = /\bseen=\s*batch\.\s*through;/;
+const BROKEN_LINE = 'seen=batch.through;this.options.source.acknowledge(batch.cursor);';
 
 /** Copies the built apps with one line changed, so that they break the first invariant. Gives their folder. */
 export async function appsThatAcknowledgeEarly(): Promise<string> {
@@ -19,9 +19,7 @@ export async function appsThatAcknowledgeEarly(): Promise<string> {
       changed += parts.length - 1;
     }
     if (changed !== 1 && app !== 'config-api')
-      throw new Error(
-        `The build of ${app} has the line "${LINE}" ${changed} times. Name another line of the pump here.`,
-      );
+      throw new Error(`The build of ${app} has the line ${LINE} ${changed} times. Name another line of the pump here.`);
   }
   return folder;
 }

@@ -24,7 +24,7 @@ test('help needs no Nest, and standalone no client of Kafka or Redis', () => {
   const { status, stdout } = spawnSync(join(BUNDLE, 'main.js'), ['--help'], { encoding: 'utf8' });
   expect([status, stdout]).toEqual([0, expect.stringContaining('start')]);
 
-  expect(new Set(packagesLoadedBy('cli', 'main.js'))).toEqual(new Set(['node:module', 'commander']));
+  expect(packagesLoadedBy('cli', 'main.js')).toEqual(['commander']);
 
   const chunk = readdirSync(BUNDLE).find((name) => /^standalone-\w+\.js$/.test(name));
   const standalone = packagesLoadedBy('cli', chunk);

@@ -83,7 +83,7 @@ test(
 
 test('it brings no tool of the build, and names the apps that it can run', async () => {
   const packages = readdirSync(join(installed.folder, 'global/lib/node_modules/millrace/node_modules'));
-  expect(packages).toContain('pg');
+  expect(packages).toContain('kafkajs');
   expect(packages.filter((name) => /^(typescript|jest|nx|react|vite|esbuild)$/.test(name))).toEqual([]);
   expect(await installed.run('millrace run workers || true')).toMatch(
     /no app "workers".*config-api.*salesforce-connector/s,

@@ -1,7 +1,12 @@
-// The console and the command line are in English, so their numbers are too.
-const whole = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
-const brief = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
-const tenths = new Intl.NumberFormat('en', { maximumFractionDigits: 1 });
+/** In English, as the console and the command line are. Made on first use, since Intl's data takes 7 MB. */
+function numberFormat(options: Intl.NumberFormatOptions): { format(value: number): string } {
+  let made: Intl.NumberFormat | undefined;
+  return { format: (value) => (made ??= new Intl.NumberFormat('en', options)).format(value) };
+}
+
+const whole = numberFormat({ maximumFractionDigits: 0 });
+const brief = numberFormat({ notation: 'compact', maximumSignificantDigits: 3 });
+const tenths = numberFormat({ maximumFractionDigits: 1 });
 
 const TIME_UNITS = [
   ['d', 86_400_000],

@@ -79,7 +79,8 @@ function faultsOf(
 
 /** Throws all that is wrong with an app. `others` are the connectors that its process has already. */
 async function checkApp(app: ConnectorApp, others: Connectors): Promise<void> {
-  const { Ajv } = await import('ajv');
+  // A bundle gives only the default export of CommonJS that is imported late.
+  const { default: Ajv } = await import('ajv');
   const ajv = new Ajv({ strict: false, logger: false, addUsedSchema: false });
   const faults = CONNECTOR_KINDS.flatMap((kind) =>
     connectorsOf(app, kind).flatMap((connector) =>

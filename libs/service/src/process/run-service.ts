@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { MillraceError, problemOf } from '@millrace/contracts';
+import { releaseYoungGeneration } from '@millrace/heap';
 import { createLogger } from '@millrace/telemetry';
 import { ServiceSettings } from '../settings/groups';
 import { mistypedSettings } from '../settings/mistyped';
@@ -61,6 +62,7 @@ async function run<Groups extends SettingGroups>(app: App<Groups>, stopper: Abor
   try {
     await app.start(service, settings);
     service.started = true;
+    releaseYoungGeneration();
     logger.info({}, 'Started.');
     await stopped;
   } catch (error) {

@@ -1,3 +1,4 @@
+import { isLoopback } from '@millrace/contracts';
 import { isFQDN, isIn, isInt, isIP, isPort, matches, max, min, minLength } from 'class-validator';
 
 export interface Rule {
@@ -8,7 +9,6 @@ export interface Rule {
 }
 
 const MIN_SECRET_LENGTH = 32;
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 /** It never quotes the value. */
 export function faultOf(variable: string, { expected }: Rule, value: unknown): string {
@@ -61,7 +61,7 @@ export const TOKEN_URL: Rule = {
   expected: 'an https:// URL (http:// on loopback only), unless MILLRACE_KAFKA_OAUTH_TOKEN_FILE is set',
   accepts(value) {
     const { protocol, hostname = '' } = URL.parse(String(value)) ?? {};
-    return protocol === 'https:' || (protocol === 'http:' && LOOPBACK.test(hostname));
+    return protocol === 'https:' || (protocol === 'http:' && isLoopback(hostname));
   },
 };
 

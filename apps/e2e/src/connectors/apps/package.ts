@@ -16,9 +16,9 @@ import { leavesNothing } from './listening';
 
 /** By a static import, by `import()`, or by a `require`, which the bundler may have numbered. */
 const LOADED_PACKAGE =
-  /(?:^import |^(?:import|export|\}).* from |(?<![\w.])(?:import|require\d*|createRequire\d*\(import\.meta\.url\))\(\s*)["']((?:@[\w-]+\/)?\w[\w:.-]*)/gm;
-/** Nest loads these by name. */
-const LOADED_BY_OTHERS = ['@nestjs/platform-express'];
+  /(?:(?:\}|\bimport [\w$]+|\*as [\w$]+)\s*from\s*|(?<![\w."'])import\s*|(?<![\w.])(?:import|_*require\d*|createRequire\d*\(\s*import\.meta\.url\))\(\s*)["']((?:@[\w-]+\/)?\w[\w:.-]*)/g;
+/** Bundled packages name these for what the product never asks of them: other transports, databases and outputs. */
+const NEVER_LOADED = /^(@grpc\/grpc-js|mqtt|amqp-connection-manager|expo-sqlite|react-native-sqlite-storage|ajv)$/;
 
 export async function runRunnerExample(scene: Scene, folder: string) {
   const { source } = scene;
@@ -74,14 +74,20 @@ export function packageCases(rig: Rig, install: () => Promise<Installed>) {
     const entries = Object.values<any>(exports).flatMap((to) => (typeof to === 'string' ? to : Object.values(to)));
     const promised = [bin.millrace, ...entries, ...apps.map((app) => `dist/apps/${app}/main.js`)];
     expect(promised.filter((path) => !existsSync(join(root, path)))).toEqual([]);
-    expect(files.filter((file) => /\.test\.|\.map$|bench|chaos|e2e|demo/.test(file))).toEqual([]);
+    expect(files.filter((file) => /\.test\.|\.map$|metafile|bench|chaos|e2e|demo/.test(file))).toEqual([]);
 
     const imported = files
       .filter((file) => /^dist\/.*\.[jt]s$/.test(file))
-      .flatMap((file) => [...readFileSync(join(root, file), 'utf8').matchAll(LOADED_PACKAGE)])
+      .flatMap((file) => [...readFileSync(join(root, file), 'utf8').replaceAll('\\\n', '').matchAll(LOADED_PACKAGE)])
       .map(([, name]) => name)
-      .filter((name) => !isBuiltin(name) && !name.startsWith('node:') && name !== 'millrace');
-    expect([...new Set([...imported, ...LOADED_BY_OTHERS])].sort()).toEqual(Object.keys(dependencies).sort());
+      .filter(
+        (name) => !isBuiltin(name) && !name.startsWith('node:') && name !== 'millrace' && !NEVER_LOADED.test(name),
+      );
+    expect([...new Set(imported)].sort()).toEqual(Object.keys(dependencies).sort());
+    for (const folder of ['package', ...apps.map((app) => `apps/${app}`)])
+      expect(readFileSync(join(root, 'dist', folder, 'licenses.txt'), 'utf8')).toMatch(
+        /^@nestjs\/core [\d.]+\s+.*MIT/m,
+      );
   });
 
   rig.test("apps: the manual's runner tails a table, resumes after a kill, and is removed", async (scene) =>
