@@ -3,7 +3,7 @@ import type { Result } from './heats';
 import { atLeast, atMost } from './verdict';
 
 /** What is judged, its value, and the target with the verdict. */
-export type Judgement = readonly [string, string, string];
+type Judgement = readonly [string, string, string];
 
 const times = (ratio: number): string => `${ratio.toFixed(2)}x`;
 
