@@ -10,8 +10,7 @@ function restsOf(messagesPerMs, room = Infinity) {
   const rests = [];
   for (let [now, waiting] = [0, 1]; now < 2000;) {
     const read = Math.min(waiting, READ_MESSAGES);
-    for (let count = 0; count < read; count++) pace.countMessage();
-    const rest = pace.restAfter(read * MESSAGE_BYTES, now);
+    const rest = pace.restAfter(read, read * MESSAGE_BYTES, now);
     waiting -= read;
     if (rest > 0) rests.push(rest);
     if (rest === 0 && waiting > 0) continue;
@@ -26,8 +25,9 @@ test('a reader never rests at an ordinary rate, where that would only add latenc
   expect(restsOf(12)).toEqual([]);
 });
 
-test('in a backlog the rests grow to their longest', () => {
-  expect(restsOf(300).slice(-10)).toEqual(Array(10).fill(40));
+test('in a backlog the rests grow, but not past what a socket holds', () => {
+  expect(restsOf(140).at(-1)).toBe(80);
+  expect(restsOf(300).at(-1) * 300 * MESSAGE_BYTES).toBeCloseTo(3 * 2 ** 20, -4);
 });
 
 test('small socket buffers keep the rests short', () => {

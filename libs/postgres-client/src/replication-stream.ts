@@ -66,6 +66,7 @@ export class ReplicationStream {
   private received = NO_LSN;
   private paused = false;
   private resting = false;
+  private unpaced = { messages: 0, bytes: 0 };
   private silentTicks = 0;
 
   /** `timeoutMs` is the server's `wal_sender_timeout`. Our own deadline for its silence is the same. */
@@ -133,11 +134,13 @@ export class ReplicationStream {
     } catch (error) {
       return this.fail(error);
     }
+    this.unpaced.bytes += chunk.length;
     if (!this.handlers.onRead()) {
       this.paused = true;
       this.socket.pause();
     } else if (this.pace && !this.resting) {
-      const restMs = this.pace.restAfter(chunk.length);
+      const restMs = this.pace.restAfter(this.unpaced.messages, this.unpaced.bytes);
+      this.unpaced = { messages: 0, bytes: 0 };
       if (restMs > 0) this.rest(restMs);
     }
   }
@@ -155,7 +158,7 @@ export class ReplicationStream {
 
   private onServerMessage(type: number, bytes: Buffer, start: number, end: number): void {
     if (type === COPY_DATA && bytes[start] === WAL_DATA) {
-      this.pace?.countMessage();
+      this.unpaced.messages++;
       this.handlers.onMessage(bytes, start + WAL_DATA_HEADER_BYTES, end);
     } else if (type === COPY_DATA && bytes[start] === KEEPALIVE) {
       this.received = readLsn(bytes, start + 1);
