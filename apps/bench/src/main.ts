@@ -9,6 +9,7 @@ import { mongodbRace } from './connectors/mongodb';
 import { webhooks } from './connectors/webhooks';
 import { manyListeners } from './console/many-listeners';
 import { firstCopy } from './databases/first-copy';
+import { logCeiling } from './databases/log-ceiling';
 import { pollingRate } from './databases/polling';
 import { verifyRate } from './databases/verify-rate';
 import { LEGEND } from './figures';
@@ -28,6 +29,7 @@ import { shapeRaces } from './shapes/shapes';
 
 const PARTS: readonly Part[] = [
   { name: 'race', rounds: 3, run: runRaces },
+  { name: 'ceiling', rounds: 3, run: logCeiling },
   { name: 'copy', rounds: 3, run: firstCopy },
   { name: 'shapes', run: shapeRaces },
   { name: 'verify', run: verifyRate },

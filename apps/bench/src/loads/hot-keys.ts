@@ -11,14 +11,21 @@ const KEYS = 100;
 const TRANSACTIONS = 100_000;
 const UPDATES_EACH = 10;
 
-async function run(race: Race, share: number): Promise<Usage> {
-  const transactions = scaled(TRANSACTIONS, race.scale * share);
-  await race.arena.empty();
-  await race.arena.generate(insertOrders(`generate_series(1, ${KEYS}) as n`));
-  await race.arena.catchUp();
+export const HOT_ROWS = insertOrders(`generate_series(1, ${KEYS}) as n`);
+
+export function hotUpdates(scale: number): { sql: string; changes: number } {
+  const transactions = scaled(TRANSACTIONS, scale);
   const first = `abs(hashint8(t)::bigint) % ${KEYS / UPDATES_EACH} * ${UPDATES_EACH} + 1`;
   const body = `update orders set amount = amount + 1 where id between ${first} and ${first} + ${UPDATES_EACH - 1}`;
-  return drainBacklog(race, inTransactions(transactions, body), transactions * UPDATES_EACH);
+  return { sql: inTransactions(transactions, body), changes: transactions * UPDATES_EACH };
+}
+
+async function run(race: Race, share: number): Promise<Usage> {
+  await race.arena.empty();
+  await race.arena.generate(HOT_ROWS);
+  await race.arena.catchUp();
+  const { sql, changes } = hotUpdates(race.scale * share);
+  return drainBacklog(race, sql, changes);
 }
 
 export const hotKeys: Load = {
