@@ -22,7 +22,12 @@ function fileOf(given: string): string {
 export async function loadApp(given: string): Promise<ConnectorApp> {
   const refusal = (cause: string, fix?: string): MillraceError =>
     new MillraceError('CONNECTOR_APP_INVALID', `The connector app ${given}: ${cause}`, { fix });
-  const file = fileOf(given);
+  let file: string;
+  try {
+    file = fileOf(given);
+  } catch (error) {
+    throw refusal(`its package.json cannot be read: ${messageOf(error)}`, 'Mend that file, or give the module itself.');
+  }
   if (!existsSync(file) || !statSync(file).isFile()) {
     const named = bundledNames().map((name) => `${name}, `);
     throw refusal(

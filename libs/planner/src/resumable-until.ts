@@ -1,4 +1,4 @@
-import { logCursorOf, type Checkpoint, type ListenerConfig, type PumpStatus } from '@millrace/contracts';
+import { logCursorOf, shouldRun, type Checkpoint, type ListenerConfig, type PumpStatus } from '@millrace/contracts';
 import { lanesBeganAt } from './lanes-began';
 
 export interface Progress {
@@ -24,7 +24,7 @@ export function resumableUntil(
   if (!listen) return null;
   const lanesBeganMs = lanesBeganAt(listener, listen.status);
   // A stopped listener adds nothing to its lanes, so empty ones have nothing to lose.
-  const atRisk = hasPendingChanges || (listener.status === 'Enabled' && listener.active) ? lanes : [];
+  const atRisk = hasPendingChanges || shouldRun(listener) ? lanes : [];
   const deadlines = [
     capture ? [readUntilMs(listen), capture.status?.retentionMs] : [],
     ...atRisk.map((lane) => [readUntilMs(lane) ?? lanesBeganMs, listen.status?.retentionMs]),

@@ -1,4 +1,4 @@
-import { MillraceError, type ConnectionAttributes } from '@millrace/contracts';
+import { isLoopback, MillraceError, type ConnectionAttributes } from '@millrace/contracts';
 import { TLS_FIELDS, type TlsOptions } from '@millrace/tls';
 
 export interface Endpoint {
@@ -38,7 +38,6 @@ const SSL_MODES = new Map<string, Endpoint['tls']>([
 ]);
 /** Hosted databases put these in the URLs that they hand out. Millrace sets its own. */
 const IGNORED_PARAMETERS = new Set(['application_name', 'connect_timeout', 'channel_binding']);
-export const LOOPBACK = /^(localhost|127\.\d+\.\d+\.\d+|::1)$/;
 
 /** No message quotes the URL, which holds a password. */
 function malformed(why: string, fix: string): MillraceError {
@@ -57,7 +56,7 @@ function decoded(part: string): string {
 
 function tlsModeOf(sslMode: string | null, host: string, { ca, cert }: TlsOptions): Endpoint['tls'] {
   const hasCertificates = Boolean(ca ?? cert);
-  if (sslMode === null && !hasCertificates) return LOOPBACK.test(host) ? 'off' : 'prefer';
+  if (sslMode === null && !hasCertificates) return isLoopback(host) ? 'off' : 'prefer';
   const mode = SSL_MODES.get(sslMode?.toLowerCase() ?? 'verify-full');
   if (!mode) throw malformed('has an unknown sslmode', `Use one of ${[...SSL_MODES.keys()].join(', ')}.`);
   if (mode === 'off' && hasCertificates) {

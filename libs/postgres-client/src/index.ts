@@ -10,4 +10,4 @@ export * from './replication-stream';
 export * from './script';
 export * from './session';
 export { Spares, type Spare } from './spares';
-export { sqlStateOf } from './sql-errors';
+export { isBadValue, sqlStateOf } from './sql-errors';

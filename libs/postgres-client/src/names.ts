@@ -1,4 +1,4 @@
-import { MillraceError, type TableName } from '@millrace/contracts';
+import { MAX_NAME_BYTES, MillraceError, type TableName } from '@millrace/contracts';
 import pg from 'pg';
 
 export const quoteName: (name: string) => string = pg.escapeIdentifier;
@@ -17,7 +17,6 @@ export function showTable({ schema, name }: TableName): string {
   return [schema, name].map((part) => (/^[a-z_][a-z0-9_]*$/.test(part) ? part : quoteName(part))).join('.');
 }
 
-const MAX_NAME_BYTES = 63;
 const PART = String.raw`"(?:[^"\0]|"")+"|[^".\0]+`;
 const ONE_OR_TWO_PARTS = new RegExp(String.raw`^(?:(${PART})\.)?(${PART})$`);
 

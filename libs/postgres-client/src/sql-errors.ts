@@ -33,6 +33,9 @@ export function sqlStateOf(error: unknown): string | undefined {
   return isServerError(cause) ? cause.code : undefined;
 }
 
+/** Bad data, or what a constraint refuses. The server's words about it may quote a row. */
+export const isBadValue = (error: unknown): boolean => /^2[23]/.test(sqlStateOf(error) ?? '');
+
 /** A trigger may RAISE any state, with a row's values in its words. */
 function codeOf({ code, routine }: ServerError): ErrorCode {
   return routine === 'exec_stmt_raise'

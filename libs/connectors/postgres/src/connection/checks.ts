@@ -1,16 +1,6 @@
-import { AS_DESTINATION, problemOf, type Check, type ConnectionAttributes } from '@millrace/contracts';
+import { AS_DESTINATION, checkThat, problemOf, type Check, type ConnectionAttributes } from '@millrace/contracts';
 import { Session, showEndpoint } from '@millrace/postgres-client';
 import { readServer, requireReplicationLogin, sourceRequirements, type Server } from './server';
-
-async function checkThat(name: string, passed: string, requirement: () => unknown, scope = ''): Promise<Check> {
-  try {
-    await requirement();
-    return { name, status: 'passed', message: passed };
-  } catch (error) {
-    const { message, fix } = problemOf(error);
-    return { name, status: 'failed', message: message + scope, fix };
-  }
-}
 
 function cautions(server: Server): Check[] {
   const caution = (name: string, applies: boolean, message: string, fix: string): Check[] =>
@@ -59,7 +49,7 @@ export async function checkConnection(
     return [{ name: code === 'POOLER_UNSUITABLE' ? 'pooler' : 'reachable', status: 'failed', message, fix }];
   }
 
-  const sourceOnly = ' A destination does not need this, nor does polling.';
+  const sourceOnly = 'A destination does not need this, nor does polling.';
   const checks: Check[] = [
     { name: 'reachable', status: 'passed', message: `Logged in to ${place} as ${server.role}.` },
   ];
@@ -67,12 +57,15 @@ export async function checkConnection(
   const isDestination = sourceTypes.includes(AS_DESTINATION);
   for (const { name, met, require, forDestination } of sourceRequirements(connection)) {
     if (isDestination && !forDestination) continue;
-    checks.push(await checkThat(name, met, () => require(server), forDestination ? '' : sourceOnly));
+    const probe = (): string => {
+      require(server);
+      return met;
+    };
+    checks.push(await checkThat(name, probe, forDestination ? undefined : sourceOnly));
   }
   if (isDestination) return checks;
-  checks.push(
-    await checkThat('replication', 'The user may replicate.', () => requireReplicationLogin(connection), sourceOnly),
-  );
+  const replicate = (): Promise<string> => requireReplicationLogin(connection).then(() => 'The user may replicate.');
+  checks.push(await checkThat('replication', replicate, sourceOnly));
   const isOnlyPolled = sourceTypes.length > 0 && !sourceTypes.includes('postgres-cdc');
   return isOnlyPolled ? checks.map(forPolling) : [...checks, ...cautions(server)];
 }

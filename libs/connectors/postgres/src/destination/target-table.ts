@@ -1,5 +1,5 @@
 import { MillraceError, messageOf, type DestinationContext } from '@millrace/contracts';
-import { quoteTable, sqlStateOf, type Session } from '@millrace/postgres-client';
+import { isBadValue, quoteTable, sqlStateOf, type Session } from '@millrace/postgres-client';
 import { scopeOf, type CatalogTable } from '../catalog';
 import { baseTypesOf } from './base-types';
 import { whichHold } from './batches';
@@ -51,10 +51,7 @@ async function carryOut(session: Session, site: Site, work: Work): Promise<void>
   } catch (error) {
     const state = sqlStateOf(error) ?? '';
     if (!site.table || !REFUSED.test(state)) throw error;
-    // The server's words about bad data would quote a row.
-    const why = /^2[23]/.test(state)
-      ? `a row stands in the way (SQLSTATE ${state})`
-      : messageOf((error as Error).cause);
+    const why = isBadValue(error) ? `a row stands in the way (SQLSTATE ${state})` : messageOf((error as Error).cause);
     throw tableLeftToAPerson(site, { ...work, obstacles: [why] });
   }
 }

@@ -1,7 +1,6 @@
 import type { ColumnDefinition, ConnectionAttributes, IndexDefinition, SourceDefinitions } from '@millrace/contracts';
-import { Session } from '@millrace/postgres-client';
 import { describeTypes } from '../user-types';
-import { sourceSessionOptions } from './source-session';
+import { atSource } from './source-session';
 
 const PLAIN_INDEXES = `
   select indrelid::text as "tableId", c.relname as name, amname as method,
@@ -26,12 +25,13 @@ const COLUMNS = `
   where attrelid = any($1::oid[]) and attnum > 0 and not attisdropped`;
 
 export function definitionsAt(connection: ConnectionAttributes): SourceDefinitions {
-  const atSource = <T>(work: (session: Session) => Promise<T>): Promise<T> =>
-    Session.with(connection, sourceSessionOptions(), work);
   return {
-    types: (columnTypes) => atSource((session) => describeTypes(session, columnTypes)),
-    indexes: (tableIds) => atSource((session) => session.query<IndexDefinition>(PLAIN_INDEXES, [tableIds])),
+    types: (columnTypes) => atSource({ connection }, (session) => describeTypes(session, columnTypes)),
+    indexes: (tableIds) =>
+      atSource({ connection }, (session) => session.query<IndexDefinition>(PLAIN_INDEXES, [tableIds])),
     columns: (tableIds) =>
-      atSource((session) => session.queryOne<{ database: string; columns: ColumnDefinition[] }>(COLUMNS, [tableIds])),
+      atSource({ connection }, (session) =>
+        session.queryOne<{ database: string; columns: ColumnDefinition[] }>(COLUMNS, [tableIds]),
+      ),
   };
 }

@@ -4,7 +4,7 @@ import { readValues } from '@millrace/values';
 import { scopeOf } from '../catalog';
 import type { Chunk } from './keyed-chunks';
 import type { Boundary, TaskProgress } from './ledger';
-import { isAtOrAfter, shortId } from './open-transactions';
+import { isAtOrAfter, shortId } from './visibility';
 import { selectRows } from './row-reader';
 import type { SourceTable } from './source-table';
 import { filesOf, leavesOf } from './table-stamp';

@@ -1,8 +1,12 @@
-import { MillraceError, type ConnectionAttributes, type Footprint, type LogTerms } from '@millrace/contracts';
+import {
+  MAX_NAME_BYTES,
+  MillraceError,
+  type ConnectionAttributes,
+  type Footprint,
+  type LogTerms,
+} from '@millrace/contracts';
 import { quoteNames } from '@millrace/postgres-client';
 import { logAttributesOf } from '../connection/schema';
-
-const MAX_NAME_BYTES = 63;
 
 export interface LogSettings {
   readonly slot: string;

@@ -17,7 +17,7 @@ export interface DecoderEvents {
   onRelation(relation: Relation): void;
 }
 
-export const MARKER_TABLE: TableShape = {
+const MARKER_TABLE: TableShape = {
   id: 'marker',
   schema: '',
   name: '',

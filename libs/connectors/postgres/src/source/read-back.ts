@@ -4,7 +4,7 @@ import type { Session } from '@millrace/postgres-client';
 import { keyOf, readValues, rowOf } from '@millrace/values';
 import { placeOf } from './column-ids';
 import { describeById } from './listener-tables';
-import { WAITING_FOR_VISIBILITY, stillInvisible } from './open-transactions';
+import { WAITING_FOR_VISIBILITY, stillInvisible } from './visibility';
 import { keyValuesOf, readRows } from './row-reader';
 import type { SourceTable } from './source-table';
 

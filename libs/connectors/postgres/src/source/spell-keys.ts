@@ -1,9 +1,6 @@
 import { MillraceError, messageOf, type Footprint, type TableShape } from '@millrace/contracts';
-import { sqlStateOf } from '@millrace/postgres-client';
+import { isBadValue } from '@millrace/postgres-client';
 import { atSource } from './source-session';
-
-/** Bad data, and what a domain's constraint refuses. */
-const BAD_VALUE = /^2[23]/;
 
 export function spellKeys(
   footprint: Footprint,
@@ -20,7 +17,7 @@ export function spellKeys(
       const { texts } = await session
         .queryOne<{ texts: string[] }>(sql, [keys.map((values) => values[place])])
         .catch((error: MillraceError) => {
-          if (!BAD_VALUE.test(sqlStateOf(error) ?? '')) throw error;
+          if (!isBadValue(error)) throw error;
           throw new MillraceError(
             'INVALID_CONFIG',
             `The key column ${name} is of type ${type}: ${messageOf(error.cause)}.`,

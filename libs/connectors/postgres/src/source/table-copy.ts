@@ -5,7 +5,7 @@ import type { CopyCursor, Ledger, Task } from './ledger';
 import { describeById } from './listener-tables';
 import { emitMarker } from './marker';
 import type { MovedRows } from './moved-rows';
-import { StreamedTransactions } from './open-transactions';
+import { StreamedTransactions } from './visibility';
 import { Release } from './release';
 import { isKeyless } from './source-table';
 import { TaskReader, type Step } from './task-reader';

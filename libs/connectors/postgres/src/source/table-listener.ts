@@ -13,7 +13,8 @@ import {
 import type { LazySession } from './lazy-session';
 import type { CopyCursor, Ledger, ListenerCursor } from './ledger';
 import { emitMarker, textOfMarker } from './marker';
-import { EarlierWriters, WAITING_FOR_VISIBILITY } from './open-transactions';
+import { EarlierWriters } from './open-transactions';
+import { WAITING_FOR_VISIBILITY } from './visibility';
 import { resumedAt } from './release';
 import { placesOfTables } from './shared-batch';
 import { StreamSelector } from './stream-selector';

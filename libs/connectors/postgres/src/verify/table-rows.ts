@@ -1,10 +1,10 @@
 import type { Key, KeyRange, MirroredRows, Row, TableShape, VersionedRow } from '@millrace/contracts';
-import { ChunkSize, firstColumns, type RowsRead, type Session } from '@millrace/postgres-client';
+import { isBadValue, ChunkSize, firstColumns, type RowsRead, type Session } from '@millrace/postgres-client';
 import { readValue, readValues } from '@millrace/values';
 import { keyValuesOf } from '../source/row-reader';
 import { KeyQueries, type TablePart } from './key-queries';
 import { TableRanges } from './table-ranges';
-import { aroundRefused, isRefusedValue, typedValues } from './typed-values';
+import { aroundRefused, typedValues } from './typed-values';
 
 const KEYS_TO_A_QUERY = 5_000;
 
@@ -73,7 +73,7 @@ export class TableRows implements MirroredRows {
       await this.queries.read(`select count(k) from (${typedValues(await this.queries.keyFacts(), keys)}) k`, 1);
       return true;
     } catch (error) {
-      if (isRefusedValue(error)) return false;
+      if (isBadValue(error)) return false;
       throw error;
     }
   }

@@ -1,9 +1,6 @@
-import { quoteText, sqlStateOf } from '@millrace/postgres-client';
+import { isBadValue, quoteText } from '@millrace/postgres-client';
 import type { Value } from '@millrace/values';
 import type { ColumnFacts } from './column-facts';
-
-/** Bad data, or a domain's constraint. */
-const REFUSED_VALUE = /^2[23]/;
 
 /**
  * A query that reads texts as columns of these types would, named `c0`, `c1` and so on. Casts would not do: they cut
@@ -17,10 +14,6 @@ export function typedValues(columns: readonly ColumnFacts[], rows: readonly (rea
   return `select ${selected.join(', ')} from json_to_recordset(${quoteText(JSON.stringify(records))}) as given(${declared.join(', ')})`;
 }
 
-export function isRefusedValue(error: unknown): boolean {
-  return REFUSED_VALUE.test(sqlStateOf(error) ?? '');
-}
-
 /** Gives the results of `attempt`, halving the items until each that the server refuses stands alone. */
 export async function aroundRefused<Item, Result>(
   items: readonly Item[],
@@ -30,7 +23,7 @@ export async function aroundRefused<Item, Result>(
   try {
     return items.length === 0 ? [] : await attempt(items);
   } catch (error) {
-    if (!isRefusedValue(error)) throw error;
+    if (!isBadValue(error)) throw error;
     if (items.length === 1) return refused;
     const half = items.length >> 1;
     const first = await aroundRefused(items.slice(0, half), attempt, refused);
