@@ -11,6 +11,7 @@ import {
 } from '@millrace/contracts';
 import { FrameAssembler, type Frame } from '@millrace/frames';
 import type { KafkaClient, KafkaRecord, PartitionFeed } from '@millrace/kafka';
+import { joinSmall } from './join-small';
 import type { Lane } from './lane';
 
 export type LaneCursor = {
@@ -27,6 +28,11 @@ export type LaneCursor = {
 const IDLE_CURSOR_MS = 10_000;
 
 const epochOf = (position: Position): string => position.split('-')[0];
+
+function lossIn({ topic }: Lane): Problem {
+  const message = `Changes expired or were deleted from the Kafka topic ${topic} before they were read.`;
+  return problemOf(new MillraceError('FRAMES_LOST', message));
+}
 
 /** Reads one lane's frames. Their ranges decide what is new and what is missing; Kafka's offsets only say where to look. */
 export class LaneReader implements Source {
@@ -67,13 +73,12 @@ export class LaneReader implements Source {
       };
     };
 
-    yield batchOf([]);
-    for (;;) {
-      const records = await this.fetch(offset);
+    const { lane } = this;
+    function* batchesIn(records: readonly KafkaRecord[]): Generator<Batch> {
       for (const record of records) {
         offset = record.offset + 1;
         writtenAtMs = record.writtenAtMs;
-        const frame = record.key === this.lane.key ? assembler.add(record.value) : undefined;
+        const frame = record.key === lane.key ? assembler.add(record.value) : undefined;
         if (!frame) continue;
         const reached = position ?? frame.after;
         // Each gap begins a later epoch, unless the writer has forgotten some. All that it sends would then be dropped.
@@ -87,9 +92,15 @@ export class LaneReader implements Source {
         position = frame.through;
         yield batchOf(
           changesAfter(frame.changes, reached),
-          frame.gap ?? (frame.after > reached ? this.lost() : undefined),
+          frame.gap ?? (frame.after > reached ? lossIn(lane) : undefined),
         );
       }
+    }
+
+    yield batchOf([]);
+    for (;;) {
+      const records = await this.fetch(offset);
+      for (const batch of joinSmall(batchesIn(records))) yield batch;
       if (records.length > 0 && assembler.isBetweenFrames && performance.now() - yieldedAt > IDLE_CURSOR_MS)
         yield batchOf([]);
     }
@@ -102,14 +113,5 @@ export class LaneReader implements Source {
       this.interrupt = reject;
       this.feed.read(offset).then(resolve, reject);
     });
-  }
-
-  private lost(): Problem {
-    return problemOf(
-      new MillraceError(
-        'FRAMES_LOST',
-        `Changes expired or were deleted from the Kafka topic ${this.lane.topic} before they were read.`,
-      ),
-    );
   }
 }

@@ -55,7 +55,7 @@ test('a crowd gathers its changes during a flood, for a limited time and number 
 
 test("a listener of a crowd gets only the markers and its own tables' changes, in order", () => {
   const tables = ['a', 'b', 'c'].map((name) => ({ ...table, id: name }));
-  const changes = Array.from({ length: 18 }, (_, at) => ({ ...change(at), table: tables[at % 3] }));
+  const changes = Array.from({ length: 200 }, (_, at) => ({ ...change(at), table: at < 18 ? tables[at % 3] : table }));
   changes[4] = { ...changes[4], op: 'marker' };
   expect([...placesOfTables(changes, ['c', 'a', 'absent'])]).toEqual([0, 2, 3, 4, 5, 6, 8, 9, 11, 12, 14, 15, 17]);
   expect([...placesOfTables(changes, ['b'])]).toEqual([1, 4, 7, 10, 13, 16]);

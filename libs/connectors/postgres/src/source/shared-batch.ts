@@ -1,6 +1,6 @@
 import { sizeOf, type Change } from '@millrace/contracts';
 
-// The listeners of a thread get each batch of a shared log as one and the same array. What is worked out here serves them all.
+// The listeners of a thread get each large batch of a shared log as one and the same array. What is worked out here serves them all.
 
 interface Contents {
   readonly bytes: number;
@@ -8,8 +8,8 @@ interface Contents {
   readonly byTable: ReadonlyMap<string, readonly number[]>;
 }
 
-/** Fewer are looked through sooner than looked up. */
-const FEW_CHANGES = 16;
+/** Smaller batches are joined by each reader for itself. */
+const FEW_CHANGES = 128;
 
 const contents = new WeakMap<readonly Change[], Contents>();
 
