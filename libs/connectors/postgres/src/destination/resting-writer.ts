@@ -12,7 +12,7 @@ export class RestingWriter implements Destination {
   private readonly server: string;
   private readonly crowd: Set<RestingWriter>;
   /** It stays busy after a failure, which may have left its connection unfit for others. */
-  private state: 'idle' | 'busy' | 'resting' = 'idle';
+  private phase: 'idle' | 'busy' | 'resting' = 'idle';
 
   private constructor(
     private readonly context: DestinationContext,
@@ -55,10 +55,10 @@ export class RestingWriter implements Destination {
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
     const connected = async (): Promise<T> => {
-      if (this.state === 'resting') await this.writer.wake();
-      this.state = 'busy';
+      if (this.phase === 'resting') await this.writer.wake();
+      this.phase = 'busy';
       const result = await work();
-      this.state = 'idle';
+      this.phase = 'idle';
       this.restInCrowd();
       return result;
     };
@@ -66,8 +66,8 @@ export class RestingWriter implements Destination {
   }
 
   private restInCrowd(): void {
-    if (this.state !== 'idle' || !isCrowd(this.crowd.size)) return;
-    this.state = 'resting';
+    if (this.phase !== 'idle' || !isCrowd(this.crowd.size)) return;
+    this.phase = 'resting';
     this.writer.rest();
   }
 }
