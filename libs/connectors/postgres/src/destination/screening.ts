@@ -30,11 +30,13 @@ function loneRowsOf({ shape, rules }: Binding, changes: readonly Change[]): Chan
   const byKey = new Map<string | Change, Change | null>();
   for (const change of changes) {
     const { op, before, after, half } = change;
-    const [key, oldKey] = [after ?? before, before].map((row) => row && (keyOf(row, shape.key) || change));
+    // In a keyless table each change is alone.
+    const key = keyOf((after ?? before) as Row, shape.key) || change;
+    const oldKey = before ? keyOf(before, shape.key) || change : key;
     const isTried = after && !half && !hasUnchanged(after) && (op !== 'update' || mayUpdate(change, rules));
-    const moves = oldKey !== null && oldKey !== key;
+    const moves = oldKey !== key;
     if (moves) byKey.set(oldKey, null);
-    if (key) byKey.set(key, isTried && !moves && !byKey.has(key) ? change : null);
+    byKey.set(key, isTried && !moves && !byKey.has(key) ? change : null);
   }
   return [...byKey.values()].filter((change) => change !== null);
 }
@@ -73,16 +75,23 @@ class Sieve {
     const { written, target } = this.binding;
     const rows = changes.map(({ after }) => after as Row);
     const lines = new ByteWriter(bytesOf(rows));
-    const starts = [0, ...rows.map((row) => (writeCopyLine(lines, row, written.mask), lines.length))];
+    const starts = [0];
+    const encodeUpTo = (bytes: number): void => {
+      for (; starts.length <= rows.length && lines.length < bytes; starts.push(lines.length))
+        writeCopyLine(lines, rows[starts.length - 1], written.mask);
+    };
     const rejections: Rejection[] = [];
     for (let from = 0, to = 0, inARow = 0; from < rows.length && inARow <= MAX_IN_A_ROW;) {
+      encodeUpTo(starts[from] + BYTES_AT_ONCE);
       while (to < rows.length && starts[to] - starts[from] < BYTES_AT_ONCE) to++;
       const script = new Script();
       script
         .copyInto(`pg_temp.${this.name} (${written.list})`, starts[to] - starts[from])
         .range(lines.buffer, starts[from], starts[to]);
       try {
-        await this.session.run(script);
+        const poured = this.session.run(script);
+        encodeUpTo(starts[to] + BYTES_AT_ONCE);
+        await poured;
         [from, inARow] = [to, 0];
       } catch (error) {
         const line = this.badLineOf(error);

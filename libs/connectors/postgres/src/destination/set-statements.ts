@@ -6,6 +6,8 @@ import type { Binding, ColumnSet } from './binding';
 import type { Draft } from './draft';
 
 const FLAGS = '"millrace unchanged"';
+/** Under a locale, sorting text would cost more than it saves. */
+const QUICK_TO_SORT = /^(smallint|integer|bigint|uuid|date|timestamp.* zone)$/;
 const [TAB, NEWLINE, ONE, ZERO] = Buffer.from('\t\n10');
 
 /** Turns the line just written into one with a last column: a 1 or 0 for each of the row's cells. */
@@ -33,10 +35,13 @@ export class SetStatements {
   }
 
   upsert(rows: readonly Row[], onConflict: string): void {
-    const { written, insertInto } = this.binding;
+    const { written, insertInto, key, seenColumns, target } = this.binding;
     const stage = this.stage(written.list);
     this.copy(stage, written, rows);
-    this.script.sql(`${insertInto} select * from ${stage} ${onConflict};`);
+    // Neighbours share their pages of the index, and mostly of the table.
+    const sorts = !target.keepsRowOrder && seenColumns.every(({ type }) => QUICK_TO_SORT.test(type ?? ''));
+    const order = sorts ? `order by ${key.list}` : '';
+    this.script.sql(`${insertInto} select * from ${stage} ${order} ${onConflict};`);
   }
 
   delete(rows: readonly Row[]): void {

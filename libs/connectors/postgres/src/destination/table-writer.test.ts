@@ -90,6 +90,17 @@ test('many partial updates keep their large values, even of a domain that forbid
   await destination.close();
 });
 
+test('many updates in any order of key each reach their own row, and add one that is missing', async () => {
+  await database.query(
+    'create table sorted (id int primary key, v text); insert into sorted select generate_series(1, 299)',
+  );
+  const { destination, write } = await open(textTable('sorted', ['id', 'v']));
+  const rows = Array.from({ length: 300 }, (_, at) => String((at * 7) % 300)).map((id) => [id, `of ${id}`]);
+  await write(...rows.map((after) => ({ op: 'update', after })));
+  expect(await rowsOf('sorted', 'id::text, v')).toEqual(sortedRows(rows));
+  await destination.close();
+});
+
 test('the mark is stored with the rows, and a later token fences the earlier writer', async () => {
   const table = textTable('fenced', ['id', 'v']);
   const stale = await open(table, { token: 1 });

@@ -13,7 +13,11 @@ const spares = new Spares<WriterConnection & Spare & { readonly name: string }>(
 const keyOf = ({ connection }: DestinationContext): string => JSON.stringify(endpointOf(connection));
 
 async function logIn({ connection, signal }: DestinationContext, applicationName: string): Promise<Session> {
-  const session = await Session.open(connection, { signal, applicationName, settings: { temp_buffers: '64MB' } });
+  const session = await Session.open(connection, {
+    signal,
+    applicationName,
+    settings: { temp_buffers: '64MB', work_mem: '64MB' },
+  });
   try {
     // A write that is reported durable has to be.
     await session.query(
