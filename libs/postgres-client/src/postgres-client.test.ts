@@ -194,6 +194,22 @@ describe('on a server', () => {
     expect(onError.mock.calls[0]).toEqual([expect.objectContaining({ message: expect.stringContaining('silent') })]);
   });
 
+  test('a replication stream gives no message after one that could not be read', async () => {
+    const replication = await Session.open({ url: database.url });
+    const given = [];
+    const onMessage = (bytes, start, end) => {
+      if (given.push(bytes.toString('utf8', start, end)) === 1) throw new Error('Unreadable.');
+    };
+    const [onError, onRead] = [jest.fn(), () => true];
+    new ReplicationStream(replication, 'select pg_sleep(1)', 0, { onMessage, onError, onRead } as any);
+    // Two reads that wait in a paused socket.
+    replication.socket.pause();
+    for (const text of 'ab') replication.socket.push(Buffer.from(`d\0\0\0\x1ew${'\0'.repeat(24)}${text}`));
+    replication.socket.resume();
+    await waitFor('the failure', () => onError.mock.calls.length > 0);
+    expect(given).toEqual(['a']);
+  });
+
   test('a server that falls silent ends the wait at its deadline', async () => {
     const proxy = await startProxy(database.url);
     const through = await Session.open({ url: proxy.url });

@@ -119,6 +119,8 @@ export class ReplicationStream {
 
   close(): void {
     clearInterval(this.statusTimer);
+    // A destroyed socket still gives the reads that it holds, which would step over a message that failed.
+    this.socket.removeAllListeners('data');
     this.session.close();
   }
 
