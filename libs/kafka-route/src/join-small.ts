@@ -1,6 +1,5 @@
-import type { Batch, Change } from '@millrace/contracts';
-
-const FEW_CHANGES = 128;
+import { BATCH_BYTES, sizeOf, type Batch, type Change } from '@millrace/contracts';
+import { FEW_CHANGES } from '@millrace/pipeline';
 
 /**
  * Makes one batch of each run of small ones. A batch costs each reader as much as hundreds of changes do, so a crowd that
@@ -8,10 +7,11 @@ const FEW_CHANGES = 128;
  */
 export function* joinSmall(batches: Iterable<Batch>): Generator<Batch> {
   let changes: Change[] = [];
+  let bytes = 0;
   let last: Batch | undefined;
   function* endRun(): Generator<Batch> {
     if (last) yield { ...last, changes };
-    [changes, last] = [[], undefined];
+    [changes, bytes, last] = [[], 0, undefined];
   }
   try {
     for (const batch of batches) {
@@ -21,7 +21,9 @@ export function* joinSmall(batches: Iterable<Batch>): Generator<Batch> {
         continue;
       }
       changes.push(...batch.changes);
+      for (const change of batch.changes) bytes += sizeOf(change);
       last = batch;
+      if (bytes >= BATCH_BYTES) yield* endRun();
     }
   } catch (error) {
     // What came before the failure is still good.

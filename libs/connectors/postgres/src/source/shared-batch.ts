@@ -1,4 +1,5 @@
 import { sizeOf, type Change } from '@millrace/contracts';
+import { FEW_CHANGES } from '@millrace/pipeline';
 
 // The listeners of a thread get each large batch of a shared log as one and the same array. What is worked out here serves them all.
 
@@ -7,9 +8,6 @@ interface Contents {
   readonly markers: readonly number[];
   readonly byTable: ReadonlyMap<string, readonly number[]>;
 }
-
-/** Smaller batches are joined by each reader for itself. */
-const FEW_CHANGES = 128;
 
 const contents = new WeakMap<readonly Change[], Contents>();
 
