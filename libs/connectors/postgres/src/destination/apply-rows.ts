@@ -72,8 +72,10 @@ class RowMirror {
   }
 
   apply(changes: readonly Change[]): void {
-    const { target, shape, rules } = this.binding;
-    const keepsOrder = target.keepsRowOrder || (this.method === 'in order' && target.hasSecondUnique);
+    const { target, shape, rules, fillsEveryColumn } = this.binding;
+    // An upsert is checked with the defaults of the table's own columns, so it must not have the last word on an update.
+    const isLastWord = changes.length === 1 && !fillsEveryColumn;
+    const keepsOrder = target.keepsRowOrder || isLastWord || (this.method === 'in order' && target.hasSecondUnique);
     const keysInRun = new Set<string>();
     let runStart = 0;
     const endRun = (at: number): void => {

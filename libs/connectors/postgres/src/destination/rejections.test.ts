@@ -114,6 +114,7 @@ test.each([
     'a trigger mends',
     `alter table t add check (v <> 'odd'); ${triggerOn('insert', `new.v = replace(new.v, 'odd', 'mended')`)}`,
   ],
+  ['only its own table takes', `alter table t add check (v <> 'odd' or tableoid = 't'::regclass)`],
   [
     'an earlier row makes good',
     `create function follows() returns boolean language sql as $$ select exists (select from public.t where id = '0') $$;
@@ -123,6 +124,42 @@ test.each([
   const feed = await start(`${PLAIN}; alter table t add check (v <> 'bad'); ${ddl}`, FIRE);
   await feed.send(...many((id) => insert(t, id, { 300: 'odd', 350: 'bad' }[id] ?? '')));
   expect(lettersOf(feed)).toEqual(['insert 350']);
+});
+
+test.each([
+  ['a column of its own', 'alter table t add own int not null default 0', ['insert 300', 'insert 350']],
+  ['a trigger that mends a value', triggerOn('insert', `new.v = replace(new.v, 'odd', 'mended')`), ['insert 350']],
+])('among many rows, good ones arrive in a table that has got %s since it was opened', async (_, ddl, letters) => {
+  const feed = await start(`${PLAIN}; alter table t add check (v not in ('bad', 'odd'))`, FIRE);
+  await feed.send(insert(t, 'first', ''));
+  await database.query(ddl);
+  await feed.send(...many((id) => insert(t, id, { 300: 'odd', 350: 'bad' }[id] ?? '')));
+  expect(lettersOf(feed)).toEqual(letters);
+});
+
+test('an appended row that arrives after a hold has no letter, whose replay would add it again', async () => {
+  const feed = await start(
+    `create table t (id int, v text constraint strict check (v <> 'bad')) partition by range (id);
+     create table most partition of t for values from (0) to (100);
+     create table rest partition of t for values from (101) to (1000)`,
+  );
+  const keyless = { ...t, key: [] };
+  await expect(
+    feed.send(...many((id, at) => insert(keyless, id, at === 5 || at === 350 ? 'bad' : ''))),
+  ).rejects.toMatchObject({ code: 'DESTINATION_MISMATCH' });
+  await database.query('create table missing partition of t default; alter table t drop constraint strict');
+  await feed.send();
+  expect([lettersOf(feed), (await rowsOf('t')).length]).toEqual([['insert 5'], 399]);
+});
+
+test("an update is judged with the values that its row has in the table's own columns", async () => {
+  const feed = await start(
+    `${FAMILY}; alter table child add own text, add check (parent is null or own is not null);
+     insert into parent values ('a'); insert into child values ('1', null, 'set'), ('2', null, null)`,
+    FIRE,
+  );
+  await feed.send(update(child, '1', 'a'), update(child, '2', 'a'));
+  expect([lettersOf(feed), await rowsOf('child')]).toEqual([['update 2'], ['1 a set', '2  ']]);
 });
 
 test("a large copy's sweep spares the rows that were set aside", async () => {

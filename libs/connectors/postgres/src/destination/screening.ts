@@ -16,23 +16,30 @@ const BYTES_AT_ONCE = 256 * 1024;
 /** Bad data, NOT NULL and CHECK. */
 const VALUE_FAULTS = /^(22|23502|23514)/;
 
-// Such a function may read rows that an earlier change would have written.
-const CHECKS_MAY_VARY = `
-  select from pg_catalog.pg_constraint k
+// A trigger may mend a row, and a check may ask which table it is in, or read rows that an earlier change writes.
+// The table may have got either since it was opened.
+const ONLY_A_WRITE_CAN_TELL = `
+  select from pg_catalog.pg_trigger
+  where (tgrelid = $1 or tgrelid in (select relid from pg_catalog.pg_partition_tree($1::oid)))
+    and not tgisinternal and tgenabled <> 'D' and not (tgenabled = 'O' and $2)
+  union all select from pg_catalog.pg_constraint where contype = 'c' and conrelid = $1 and 0 > any(conkey)
+  union all select from pg_catalog.pg_constraint k
   join pg_catalog.pg_depend on (classid, objid) = (k.tableoid, k.oid)
   join pg_catalog.pg_proc p on (refclassid, refobjid) = (p.tableoid, p.oid)
   where contype = 'c' and (conrelid = $1 or contypid <> 0) and provolatile <> 'i' limit 1`;
+
+const COLUMNS = `
+  select attname as name from pg_catalog.pg_attribute where attrelid = $1::regclass and attnum > 0 and not attisdropped`;
 
 type Rejection = [Change, Problem];
 
 /** Those that would be tried as a whole row even by themselves, and whose key has no other change to merge with. */
 function loneRowsOf({ shape, rules }: Binding, changes: readonly Change[]): Change[] {
-  const byKey = new Map<string | Change, Change | null>();
+  const byKey = new Map<string, Change | null>();
   for (const change of changes) {
     const { op, before, after, half } = change;
-    // In a keyless table each change is alone.
-    const key = keyOf((after ?? before) as Row, shape.key) || change;
-    const oldKey = before ? keyOf(before, shape.key) || change : key;
+    const key = keyOf((after ?? before) as Row, shape.key);
+    const oldKey = before ? keyOf(before, shape.key) : key;
     const isTried = after && !half && !hasUnchanged(after) && (op !== 'update' || mayUpdate(change, rules));
     const moves = oldKey !== key;
     if (moves) byKey.set(oldKey, null);
@@ -52,18 +59,21 @@ class Sieve {
   ) {}
 
   async sift(changes: readonly Change[]): Promise<Rejection[]> {
-    const { table, target, written } = this.binding;
-    const kept = new Set(written.columns.map(({ quoted }) => quoted));
-    const drops = target.columns
-      .map(({ name }) => quoteName(name))
-      .filter((quoted) => !kept.has(quoted))
-      .map((quoted) => `alter table pg_temp.${this.name} drop column ${quoted};`);
-    await this.define(`create temp table ${this.name} (like ${table} including constraints); ${drops.join(' ')}`);
+    await this.define(`create temp table ${this.name} (like ${this.binding.table} including constraints)`);
     try {
+      await this.dropUnwritten();
       return await this.pour(changes);
     } finally {
       await this.define(`drop table pg_temp.${this.name}`);
     }
+  }
+
+  /** Their checks go with them. The table may have got more of them since it was opened. */
+  private async dropUnwritten(): Promise<void> {
+    const kept = new Set(this.binding.written.columns.map(({ quoted }) => quoted));
+    const columns = await this.session.query<{ name: string }>(COLUMNS, [`pg_temp.${this.name}`]);
+    const unwritten = columns.map(({ name }) => quoteName(name)).filter((quoted) => !kept.has(quoted));
+    if (unwritten.length > 0) await this.define(`alter table pg_temp.${this.name} drop ${unwritten.join(', drop ')}`);
   }
 
   private define(sql: string): Promise<unknown> {
@@ -115,9 +125,9 @@ class Sieve {
 
 async function screenTable(session: Session, binding: Binding, changes: readonly Change[]): Promise<Rejection[]> {
   const { target, rules } = binding;
-  // A trigger may mend a row.
-  if (changes.length <= FEW_TO_SCREEN || target.firesTriggers || rules.onNew !== 'insert') return [];
-  if ((await session.query(CHECKS_MAY_VARY, [target.id])).length > 0) return [];
+  // The sync may be held short of a row that was screened out, and take it later. Its replay would append it again.
+  if (changes.length <= FEW_TO_SCREEN || rules.mode !== 'mirror' || rules.onNew !== 'insert') return [];
+  if ((await session.query(ONLY_A_WRITE_CAN_TELL, [target.id, target.skipsTriggers])).length > 0) return [];
   return new Sieve(session, binding).sift(loneRowsOf(binding, changes)).catch((error: unknown) => {
     // Whatever else the server objects to, the writes themselves will show.
     if (sqlStateOf(error) === undefined) throw error;
