@@ -115,6 +115,19 @@ test('a row leaves its parent in the same table before the delete of that cascad
   expect(await rowsOf('tree')).toEqual(['2  large']);
 });
 
+test('tables that differ only in a collation each compare keys by their own', async () => {
+  const names = ['C', 'POSIX'];
+  await start(
+    names
+      .map((name) => `create table "${name}" (id text collate "${name}" primary key);`)
+      .concat(names.map((name) => `insert into "${name}" select generate_series(0, 300);`))
+      .join(''),
+  );
+  const tables = names.map((name) => textTable(name, ['id']));
+  await feed.send(tables.flatMap((table) => Array.from({ length: 300 }, (_, id) => remove(table, String(id)))));
+  expect([await rowsOf('"C"'), await rowsOf('"POSIX"')]).toEqual([['300'], ['300']]);
+});
+
 test('rows that refer to each other are inserted and deleted together', async () => {
   const tree = textTable('tree', ['id', 'up']);
   await start('create table tree (id text primary key, up text references tree)', ENFORCING);

@@ -39,7 +39,9 @@ export class SetStatements {
     const stage = this.stage(written.list);
     this.copy(stage, written, rows);
     // Neighbours share their pages of the index, and mostly of the table.
-    const sorts = !target.keepsRowOrder && seenColumns.every(({ type }) => QUICK_TO_SORT.test(type ?? ''));
+    const isQuick = seenColumns.every(({ type }) => QUICK_TO_SORT.test(type ?? ''));
+    // A generated key is not staged.
+    const sorts = isQuick && !target.keepsRowOrder && key.columns.every(({ index }) => written.mask[index]);
     const order = sorts ? `order by ${key.list}` : '';
     this.script.sql(`${insertInto} select * from ${stage} ${order} ${onConflict};`);
   }
@@ -141,11 +143,11 @@ export class SetStatements {
     for (const row of rows) writeCopyLine(data, row, columns.mask);
   }
 
-  /** An empty temporary table. Its name follows from its columns' types, so the session makes each once. */
+  /** An empty temporary table. Its name follows from its columns' types and collations, so the session makes each once. */
   private stage(selectList: string): string {
     const { table, target } = this.binding;
     const hash = createHash('sha256').update(
-      JSON.stringify([selectList, target.columns.map(({ name, type }) => [name, type])]),
+      JSON.stringify([selectList, target.columns.map(({ name, type }) => [name, type]), target.collations]),
     );
     const stage = `pg_temp.stage_${hash.digest('hex').slice(0, 24)}`;
     this.draft.stage(stage, `select ${selectList} from ${table}`);

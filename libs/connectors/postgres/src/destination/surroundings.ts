@@ -32,6 +32,8 @@ export interface Surroundings {
   readonly notNull: readonly number[];
   /** The columns whose collation takes different texts for equal. */
   readonly looselyCollated: readonly string[];
+  /** The id of each column's collation. */
+  readonly collations: readonly string[];
 }
 
 const namesOf = (table: string, numbers: string): string =>
@@ -74,7 +76,8 @@ const DESCRIBE = `
     coalesce(own.defers or incoming.defers, false) as "hasDeferrable", coalesce(uniques.count, 0) as uniques, primary_key as "primaryKey",
     array(select attnum::int from pg_attribute where attrelid = c.oid and attnum > 0 and attnotnull and attidentity = '') as "notNull",
     array(select attname::text from pg_attribute join pg_collation l on l.oid = attcollation
-      where attrelid = c.oid and not collisdeterministic) as "looselyCollated"
+      where attrelid = c.oid and not collisdeterministic) as "looselyCollated",
+    array(select attcollation::text from pg_attribute where attrelid = c.oid and attnum > 0 and not attisdropped order by attnum) as collations
   from pg_class c left join triggers on triggers.root = c.oid left join uniques on uniques.root = c.oid
   left join own on own.root = c.oid left join incoming on incoming.root = c.oid
   where c.oid = any($1::oid[])`;

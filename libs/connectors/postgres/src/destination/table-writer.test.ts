@@ -101,6 +101,15 @@ test('many updates in any order of key each reach their own row, and add one tha
   await destination.close();
 });
 
+test('many updates reach rows whose key is generated', async () => {
+  await database.query('create table derived (id int generated always as (n + 1) stored primary key, n int)');
+  const { destination, write } = await open(textTable('derived', ['id', 'n']));
+  const rows = Array.from({ length: 300 }, (_, n) => [String(n + 1), String(n)]);
+  await write(...rows.map((after) => ({ op: 'update', after })));
+  expect(await rowsOf('derived', 'id::text, n::text')).toEqual(sortedRows(rows));
+  await destination.close();
+});
+
 test('the mark is stored with the rows, and a later token fences the earlier writer', async () => {
   const table = textTable('fenced', ['id', 'v']);
   const stale = await open(table, { token: 1 });

@@ -17,7 +17,7 @@ import { refuseAuditName, targetName } from './target-name';
 import { LONG_DEADLINE_MS, lockBookkeeping, underTableLocks } from './transactions';
 import type { WholeTargets } from './whole-targets';
 
-export interface TargetTable extends CatalogTable, Conduct {
+export interface TargetTable extends CatalogTable, Conduct, Pick<Surroundings, 'collations'> {
   readonly scope: string;
   /** Whether all its rows with the listener's constants were the listener's own, when it was opened. */
   readonly exclusive: boolean;
@@ -113,16 +113,16 @@ async function claimSites(
   const after = (await makeFit(session, context, before)) ? await survey(session, sync, undefined, before) : before;
   const sites = before.map((site, at) => {
     const { table, surroundings } = after[at];
-    if (!table)
+    if (!table || !surroundings)
       throw new MillraceError('DATABASE_ERROR', `The table ${quoteTable(site.name)} went while it was being opened.`);
     const placed = placedShapeOf(site);
-    const conduct = conductFor(table, surroundings as Surroundings, sync, whole.names);
+    const conduct = conductFor(table, surroundings, sync, whole.names);
     const seenTable = seenTableOf(writer, table, placed);
     return {
       ...site,
       ...weighClaim(writer.id, site.claims, placed),
       made: !site.table,
-      table,
+      table: { ...table, collations: surroundings.collations },
       placed,
       conduct,
       seenTable,
