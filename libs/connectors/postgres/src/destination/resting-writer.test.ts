@@ -26,3 +26,25 @@ test('in a crowd writers share connections and give up idle ones, and go on wher
     await database.drop();
   }
 });
+
+test("in a crowd, what one writer's trigger does to its session does not reach the next writer", async () => {
+  const database = await createDatabase((await testPostgres()).url);
+  await database.query(`
+    create table t0 (id text primary key);
+    create function hook() returns trigger language plpgsql as $$ begin set timezone = 'Asia/Tokyo'; return new; end $$;
+    create trigger hook before insert on t0 for each row execute function hook();
+    create table t1 (id text primary key, zone text default current_setting('timezone'))`);
+  const feeds = Array.from(
+    { length: UNCROWDED + 1 },
+    (_, at) => new DestinationFeed(postgresDestination, database.url, `writer ${at}`, { sync: { triggers: 'fire' } }),
+  );
+  const insert = (at, id) => feeds[at].send([textTable(`t${at}`, ['id']), { op: 'insert', after: [id] }]);
+  try {
+    for (const at of feeds.keys()) await insert(at, 'before');
+    for (const at of [0, 1]) await insert(at, 'after');
+    expect(await database.query('select distinct zone from t1')).toEqual([{ zone: 'UTC' }]);
+  } finally {
+    for (const feed of feeds) await feed.close();
+    await database.drop();
+  }
+});

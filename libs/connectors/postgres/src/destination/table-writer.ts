@@ -52,6 +52,8 @@ export class TableWriter implements Destination {
   private isUnsettled = false;
   private distrusted = 0;
   private lastTrustFailed = false;
+  /** Whether a trigger may have left settings or temporary tables in the session. */
+  private hasFiredTriggers = false;
 
   private constructor(
     private readonly session: Session,
@@ -104,9 +106,10 @@ export class TableWriter implements Destination {
     return screenSteps(this.session, (!this.enrichment && stepsOf(changes, this.bindings.of)) || []);
   }
 
-  /** Leaves its connection to any writer of that database. It must `wake` before it writes again. */
+  /** Gives up its connection, to any writer of that database if it is clean. It must `wake` before it writes again. */
   rest(): void {
-    spareConnection(this.context, { session: this.session, stages: this.stages });
+    if (this.hasFiredTriggers) this.session.handOver().close();
+    else spareConnection(this.context, { session: this.session, stages: this.stages });
   }
 
   /** The mark is not taken again: each write checks that it is still this writer's. */
@@ -114,6 +117,7 @@ export class TableWriter implements Destination {
     const { session, stages } = await takeConnection(this.context);
     this.session.takeOver(session);
     this.stages = stages;
+    this.hasFiredTriggers = false;
     this.prepared = undefined;
   }
 
@@ -165,6 +169,7 @@ export class TableWriter implements Destination {
   private async commit(order: Order, method = this.firstMethod, script?: Script, knowsLabels = false): Promise<void> {
     const targets = order.steps.map(({ binding }) => binding.target);
     const noting = targets.map(({ notesSeenKeys }) => notesSeenKeys);
+    this.hasFiredTriggers ||= targets.some(({ firesTriggers }) => firesTriggers);
     try {
       await this.session.run(script ?? this.scriptOf(order, method), order.tableWide && LONG_DEADLINE_MS);
       if (this.enrichment) await this.enrichment.remember();
