@@ -25,6 +25,17 @@ test('a frame comes back as it went in', () => {
   );
 });
 
+test('a body comes back the same wherever its pieces end', () => {
+  const insert = changeOf(table, 1, { op: 'insert', after: ['1', 'é', null, 'x'.repeat(300)] });
+  const noted = { ...insert, index: 1, supplied: insert.after, early: true, messageKey: 'key' };
+  const body = encodeChanges(frameOf([insert, noted, changeOf(other, 2, { op: 'delete', before: ['1'] })]));
+  for (let cut = 1; cut < body.length - 7; cut++) {
+    const later = [body.subarray(cut, cut + 7), body.subarray(cut + 7)];
+    const frame = decodeChanges(body.subarray(0, cut), { bytes: body.length - cut, next: () => later.shift() });
+    expect(encodeChanges(frame).equals(body)).toBe(true);
+  }
+});
+
 test('events that share a position keep their own ids and times', () => {
   const changes = ['p', 'p', 'q', 'q'].map((position, at) => ({
     ...changeOf(other, at, { op: 'insert', after: ['a'] }),
