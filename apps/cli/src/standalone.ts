@@ -3,6 +3,7 @@ import { installReaderOf, mountAdminApi } from '@millrace/admin-api';
 import { MillraceClient, signInLink } from '@millrace/api-client';
 import { builtInConnectors } from '@millrace/built-in-connectors';
 import { messageOf } from '@millrace/contracts';
+import { collectGarbageSooner } from '@millrace/heap';
 import { startPostgres } from '@millrace/local-servers';
 import { withApps } from '@millrace/runtime';
 import {
@@ -43,6 +44,7 @@ export async function start(context: Context, given: { connector?: string[]; fil
       await applyFiles?.(apiOptions, service.logger);
       exportStatus(service, store.runtime, installReaderOf(apiOptions));
       await hostApi(service, store, [...api, ...work], mountAdminApi);
+      collectGarbageSooner();
       // Anything else may be a log.
       if (process.stdout.isTTY)
         await printSignInLink(service, adminToken).catch((error: unknown) =>

@@ -12,3 +12,11 @@ export function holdYoungGeneration(): void {
 export function releaseYoungGeneration(): void {
   setFlagsFromString('--semi-space-growth-factor=2');
 }
+
+/**
+ * V8 lets garbage reach several times what is in use before it collects. This takes a third off a backlog's peak, for
+ * under a tenth of its rate where a core is to spare. A cluster's apps would pay more of their rate for less.
+ */
+export function collectGarbageSooner(): void {
+  setFlagsFromString('--heap-growing-percent=25');
+}
