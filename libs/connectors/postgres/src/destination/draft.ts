@@ -1,5 +1,9 @@
-import { Script } from '@millrace/postgres-client';
+import { createHash } from 'node:crypto';
+import { Script, quoteText } from '@millrace/postgres-client';
+import type { Binding } from './binding';
+import { OUTDATED } from './bookkeeping';
 import type { Conduct } from './conduct';
+import { columnTypesOf } from './surroundings';
 
 /** Every commit empties each staging table of the session, used or not. */
 const MAX_STAGES = 8;
@@ -23,11 +27,23 @@ export class Draft {
     this.script.sql(`set local session_replication_role = ${skipsTriggers ? 'replica' : 'default'};`);
   }
 
-  /** Makes or empties a temporary table with the query's columns. */
-  stage(name: string, query: string): void {
+  /**
+   * Gives an empty temporary table. Its name follows from its columns' types, so the session makes it once, for all
+   * tables that are alike. One that has been altered since it was opened must not make it: that would bend their rows.
+   */
+  stage({ table, target }: Binding, selectList: string): string {
+    const types = JSON.stringify(target.columnTypes);
+    const name = `pg_temp.stage_${createHash('sha256').update(selectList).update(types).digest('hex').slice(0, 24)}`;
     this.stages.add(name);
-    this.script.sql(
-      `create temp table if not exists ${name} on commit delete rows as ${query} with no data; delete from ${name};`,
-    );
+    const make = `#variable_conflict use_column
+    begin
+      if to_regclass('${name}') is not null then return; end if;
+      create temp table ${name} on commit delete rows as select ${selectList} from ${table} with no data;
+      if not to_jsonb(${columnTypesOf(target.id)}) @> ${quoteText(types)} then
+        raise sqlstate '${OUTDATED}' using message = 'a column has been altered, and its table is opened anew';
+      end if;
+    end`;
+    this.script.sql(`do ${quoteText(make)}; delete from ${name};`);
+    return name;
   }
 }

@@ -128,6 +128,16 @@ test('tables that differ only in a collation each compare keys by their own', as
   expect([await rowsOf('"C"'), await rowsOf('"POSIX"')]).toEqual([['300'], ['300']]);
 });
 
+test('a table that is altered while it is open bends no rows of one that was like it', async () => {
+  const tables = ['altered', 'alike'].map((name) => textTable(name, ['id', 'found']));
+  await start('');
+  await feed.send(tables.map((table) => insert(table, '0', '0')));
+  await database.query('alter table altered alter found type jsonb using found::jsonb');
+  const updates = tables.flatMap((table) => Array.from({ length: 300 }, (_, id) => update(table, String(id), '[1,2]')));
+  await feed.send(updates).catch(() => feed.send());
+  expect(await database.query('select distinct found from alike')).toEqual([{ found: '[1,2]' }]);
+});
+
 test('rows that refer to each other are inserted and deleted together', async () => {
   const tree = textTable('tree', ['id', 'up']);
   await start('create table tree (id text primary key, up text references tree)', ENFORCING);

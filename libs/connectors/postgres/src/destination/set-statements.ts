@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { Change, Row } from '@millrace/contracts';
 import { writeCopyLine, type Script } from '@millrace/postgres-client';
 import { FIRST_CELL, UNCHANGED_CELL, cellEnd, timestampText, type ByteWriter } from '@millrace/values';
@@ -36,7 +35,7 @@ export class SetStatements {
 
   upsert(rows: readonly Row[], onConflict: string): void {
     const { written, insertInto, key, seenColumns, target } = this.binding;
-    const stage = this.stage(written.list);
+    const stage = this.draft.stage(this.binding, written.list);
     this.copy(stage, written, rows);
     // Neighbours share their pages of the index, and mostly of the table.
     const isQuick = seenColumns.every(({ type }) => QUICK_TO_SORT.test(type ?? ''));
@@ -62,7 +61,7 @@ export class SetStatements {
 
   /** Gives a table that holds the rows' keys. */
   stageKeys(rows: readonly Row[], key = this.binding.key): string {
-    const stage = this.stage(key.list);
+    const stage = this.draft.stage(this.binding, key.list);
     this.copy(stage, key, rows);
     return stage;
   }
@@ -72,7 +71,7 @@ export class SetStatements {
     if (settable.length + revival.length === 0) return;
     // CASE gives a domain's base type, which takes the NULL that stands in for an unchanged value.
     const columns = written.columns.map(({ quoted }) => `case when true then ${quoted} end as ${quoted}`);
-    const stage = this.stage(`${columns.join(', ')}, ''::text as ${FLAGS}`);
+    const stage = this.draft.stage(this.binding, `${columns.join(', ')}, ''::text as ${FLAGS}`);
     const data = this.script.copyInto(stage, bytesOf(rows));
     for (const row of rows) {
       writeCopyLine(data, row, written.mask);
@@ -89,7 +88,7 @@ export class SetStatements {
 
   expire(deletes: readonly Change[]): void {
     const { key, target, stamp } = this.binding;
-    const stage = this.stage(`${key.list}, ${stamp}`);
+    const stage = this.draft.stage(this.binding, `${key.list}, ${stamp}`);
     const data = this.script.copyInto(stage, deletes.length * 64);
     for (const { before, transaction } of deletes) {
       writeCopyLine(data, before as Row, key.mask);
@@ -141,17 +140,6 @@ export class SetStatements {
       columns === this.binding.key ? rows.length * 16 : bytesOf(rows),
     );
     for (const row of rows) writeCopyLine(data, row, columns.mask);
-  }
-
-  /** An empty temporary table. Its name follows from its columns' types and collations, so the session makes each once. */
-  private stage(selectList: string): string {
-    const { table, target } = this.binding;
-    const hash = createHash('sha256').update(
-      JSON.stringify([selectList, target.columns.map(({ name, type }) => [name, type]), target.collations]),
-    );
-    const stage = `pg_temp.stage_${hash.digest('hex').slice(0, 24)}`;
-    this.draft.stage(stage, `select ${selectList} from ${table}`);
-    return stage;
   }
 
   /** A staging table has no statistics, and a wrong guess would scan the whole target for every batch. */

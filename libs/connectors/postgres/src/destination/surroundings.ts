@@ -32,9 +32,14 @@ export interface Surroundings {
   readonly notNull: readonly number[];
   /** The columns whose collation takes different texts for equal. */
   readonly looselyCollated: readonly string[];
-  /** The id of each column's collation. */
-  readonly collations: readonly string[];
+  /** By `columnTypesOf`. */
+  readonly columnTypes: readonly string[];
 }
+
+/** SQL for a text for each column of a table: its type, modifier, collation and name. */
+export const columnTypesOf = (table: string): string =>
+  `array(select concat_ws(' ', atttypid, atttypmod, attcollation, attname) from pg_catalog.pg_attribute
+     where attrelid = ${table} and attnum > 0 and not attisdropped order by attnum)`;
 
 const namesOf = (table: string, numbers: string): string =>
   `array(select attname from unnest(${numbers}) with ordinality as part(attnum, place)
@@ -77,7 +82,7 @@ const DESCRIBE = `
     array(select attnum::int from pg_attribute where attrelid = c.oid and attnum > 0 and attnotnull and attidentity = '') as "notNull",
     array(select attname::text from pg_attribute join pg_collation l on l.oid = attcollation
       where attrelid = c.oid and not collisdeterministic) as "looselyCollated",
-    array(select attcollation::text from pg_attribute where attrelid = c.oid and attnum > 0 and not attisdropped order by attnum) as collations
+    ${columnTypesOf('c.oid')} as "columnTypes"
   from pg_class c left join triggers on triggers.root = c.oid left join uniques on uniques.root = c.oid
   left join own on own.root = c.oid left join incoming on incoming.root = c.oid
   where c.oid = any($1::oid[])`;

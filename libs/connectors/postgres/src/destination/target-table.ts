@@ -17,7 +17,7 @@ import { refuseAuditName, targetName } from './target-name';
 import { LONG_DEADLINE_MS, lockBookkeeping, underTableLocks } from './transactions';
 import type { WholeTargets } from './whole-targets';
 
-export interface TargetTable extends CatalogTable, Conduct, Pick<Surroundings, 'collations'> {
+export interface TargetTable extends CatalogTable, Conduct, Pick<Surroundings, 'columnTypes'> {
   readonly scope: string;
   /** Whether all its rows with the listener's constants were the listener's own, when it was opened. */
   readonly exclusive: boolean;
@@ -122,7 +122,7 @@ async function claimSites(
       ...site,
       ...weighClaim(writer.id, site.claims, placed),
       made: !site.table,
-      table: { ...table, collations: surroundings.collations },
+      table: { ...table, columnTypes: surroundings.columnTypes },
       placed,
       conduct,
       seenTable,
