@@ -74,7 +74,8 @@ class RowMirror {
   apply(changes: readonly Change[]): void {
     const { target, shape, rules, fillsEveryColumn } = this.binding;
     // An upsert is checked with the defaults of the table's own columns, so it must not have the last word on an update.
-    const isLastWord = changes.length === 1 && !fillsEveryColumn;
+    // But a true `UPDATE` has its row twice over as literals, which a large one cannot afford.
+    const isLastWord = changes.length === 1 && !fillsEveryColumn && (changes[0].after?.length ?? 0) <= LITERAL_BYTES;
     const keepsOrder = target.keepsRowOrder || isLastWord || (this.method === 'in order' && target.hasSecondUnique);
     const keysInRun = new Set<string>();
     let runStart = 0;

@@ -110,6 +110,14 @@ test('many updates reach rows whose key is generated', async () => {
   await destination.close();
 });
 
+test('a large update that comes alone is not spelled out in a statement, which could not hold the largest', async () => {
+  await database.query('create table lone (id text primary key, v text, own int default length(current_query()))');
+  const { destination, write } = await open(textTable('lone', ['id', 'v']));
+  await write({ op: 'update', after: ['1', 'x'.repeat(300_000)] });
+  expect(await database.query('select own < length(v) as "isShort" from lone')).toEqual([{ isShort: true }]);
+  await destination.close();
+});
+
 test('the mark is stored with the rows, and a later token fences the earlier writer', async () => {
   const table = textTable('fenced', ['id', 'v']);
   const stale = await open(table, { token: 1 });
