@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
+import { positionOf } from '@millrace/contracts';
 import { UNCROWDED } from '@millrace/pipeline';
-import { createDatabase, DestinationFeed, testPostgres, textTable, waitFor } from '@millrace/testing';
+import { changeOf, createDatabase, DestinationFeed, testPostgres, textTable, waitFor } from '@millrace/testing';
 import { postgresDestination } from './connector';
 
 test('in a crowd writers share connections and give up idle ones, and go on where they were unless they have been replaced', async () => {
@@ -45,6 +46,28 @@ test("in a crowd, what one writer's trigger does to its session does not reach t
     expect(await database.query('select distinct zone from t1')).toEqual([{ zone: 'UTC' }]);
   } finally {
     for (const feed of feeds) await feed.close();
+    await database.drop();
+  }
+});
+
+test('in a crowd, a writer whose row is rejected does not keep its connection until its next turn', async () => {
+  const database = await createDatabase((await testPostgres()).url);
+  await database.query('create table t (id int primary key)');
+  // With no check for triggers after it, the write stays its session's last query.
+  const { context } = new DestinationFeed(postgresDestination, database.url, '', { sync: { triggers: 'fire' } });
+  const changes = [changeOf(textTable('t', ['id']), 1, { op: 'insert', after: ['no number'] })];
+  const delivery = { changes, after: '', through: positionOf(changes[0]), cursor: null };
+  const writers = [];
+  try {
+    while (writers.length <= UNCROWDED) {
+      const writer = { id: 'writer', generation: 1, pumpId: `lane ${writers.length}`, token: 1 };
+      writers.push(await postgresDestination.open({ ...context, writer, signal: new AbortController().signal }));
+    }
+    for (const writer of writers) await expect(writer.write(delivery)).rejects.toMatchObject({ code: 'ROW_REJECTED' });
+    const failed = `select from pg_stat_activity where datname = current_database() and query like '%no' || ' number%'`;
+    expect(await database.query(failed)).toHaveLength(1);
+  } finally {
+    for (const writer of writers) await writer.close();
     await database.drop();
   }
 });

@@ -2,6 +2,7 @@ import type { Change, Delivery, Destination, DestinationContext, Mark, Problem }
 import { UNCROWDED, crowdTurnstile, isCrowd } from '@millrace/pipeline';
 import { endpointOf } from '@millrace/postgres-client';
 import { TableWriter } from './table-writer';
+import { isAboutRows } from './write-errors';
 
 const turns = crowdTurnstile();
 const crowds = new Map<string, Set<RestingWriter>>();
@@ -11,7 +12,7 @@ export class RestingWriter implements Destination {
   readonly mark: Mark | null;
   private readonly server: string;
   private readonly crowd: Set<RestingWriter>;
-  /** It stays busy after a failure, which may have left its connection unfit for others. */
+  /** It stays busy after any other failure than of rows, which may have left its connection unfit for others. */
   private phase: 'idle' | 'busy' | 'resting' = 'idle';
 
   private constructor(
@@ -57,12 +58,19 @@ export class RestingWriter implements Destination {
     const connected = async (): Promise<T> => {
       if (this.phase === 'resting') await this.writer.wake();
       this.phase = 'busy';
-      const result = await work();
-      this.phase = 'idle';
-      this.restInCrowd();
+      const result = await work().catch((error: unknown) => {
+        if (isAboutRows(error)) this.finish();
+        throw error;
+      });
+      this.finish();
       return result;
     };
     return isCrowd(this.crowd.size) ? turns.during(this.server, this.context.signal, connected) : connected();
+  }
+
+  private finish(): void {
+    this.phase = 'idle';
+    this.restInCrowd();
   }
 
   private restInCrowd(): void {

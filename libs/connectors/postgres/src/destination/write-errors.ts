@@ -1,4 +1,4 @@
-import { MillraceError, messageOf } from '@millrace/contracts';
+import { MillraceError, actionOf, hasTrait, messageOf, problemOf } from '@millrace/contracts';
 import { sqlStateOf } from '@millrace/postgres-client';
 import { FENCED, OUTDATED, ROW_MISSING } from './bookkeeping';
 
@@ -19,6 +19,10 @@ const routineOf = (error: unknown): string => (error as { cause?: { routine?: st
 export const isConflict = (error: unknown): boolean => ['23505', '23P01'].includes(sqlStateOf(error) ?? '');
 
 export const isUnknownLabel = (error: unknown): boolean => routineOf(error) === 'enum_in';
+
+/** Of a classified error: whether the pump goes on to narrow its delivery down. */
+export const isAboutRows = (error: unknown): boolean =>
+  actionOf(error) === 'dead-letter' || hasTrait(problemOf(error).code, 'waitsForOthers');
 
 export const rowRejected = (error: unknown, fix?: string): MillraceError =>
   new MillraceError('ROW_REJECTED', messageOf((error as Error).cause), { fix });
