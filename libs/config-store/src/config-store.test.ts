@@ -336,6 +336,16 @@ describe('an open store', () => {
       ]);
     });
 
+    test("a status with letters that the store's encoding lacks fails no save", async () => {
+      const latin = await createDatabase((await testPostgres()).url, { options: `encoding 'LATIN1' locale 'C'` });
+      cleanups.push(() => latin.drop());
+      const { runtime } = await open({ databaseUrl: latin.url });
+      const lease = await runtime.acquire({ ...spec, connectionIds: [] }, 'a');
+      const status = { state: 'Held', waitingFor: 'é 注文 🙂 \\é \ud800' };
+      await Promise.all([lease.save(checkpoint), lease.report(status)]);
+      expect(await runtime.progressOf(['pump'])).toEqual([{ checkpoint, status }]);
+    });
+
     test('a release or a ttl of 0 hands over at once, but never to an older spec', async () => {
       await Promise.all(['a', 'b'].map((holder) => store.runtime.keepAlive(holder, 60_000)));
       await (await store.runtime.acquire({ ...spec, revision: 2 }, 'a')).release();

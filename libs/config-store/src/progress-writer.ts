@@ -16,6 +16,10 @@ const WRITE = `
   RETURNING leases.id || ' ' || leases.token AS key`;
 const COLUMNS = ['id', 'token', 'checkpoint', 'status'] as const;
 
+/** A letter that the store's encoding lacks would fail the whole statement, and so the other pumps too. */
+const asciiJsonOf = (value: object): string =>
+  JSON.stringify(value).replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
 /** Saves checkpoints and statuses. Those that come while a statement is under way go together in the next. */
 export class ProgressWriter {
   private waiting: { entries: Map<string, Entry>; written: Promise<ReadonlySet<string>> } | undefined;
@@ -28,7 +32,7 @@ export class ProgressWriter {
   async write(id: string, token: string, column: 'checkpoint' | 'status', value: object): Promise<boolean> {
     const key = `${id} ${token}`;
     const { entries, written } = (this.waiting ??= this.gather());
-    entries.set(key, { ...entries.get(key), id, token, [column]: JSON.stringify(value) });
+    entries.set(key, { ...entries.get(key), id, token, [column]: asciiJsonOf(value) });
     return (await written).has(key);
   }
 
