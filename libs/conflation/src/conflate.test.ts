@@ -80,13 +80,3 @@ test("a partial update keeps the insert's large value", () => {
   ]);
   expect(net.inserts.map(readValues)).toEqual([['a', 'b', '2', 'large']]);
 });
-
-test("a backlog of a feed's whole rows is guessed to be new, and no other updates are", () => {
-  const insertsOf = (shape, count, large) => {
-    const update = (_, at) => changeOf(shape, at, { op: 'update', after: ['a', String(at), '1', large] });
-    return conflate(Array.from({ length: count }, update), undefined, true).inserts.length;
-  };
-  const fed = { ...table, fromFeed: true };
-  expect(insertsOf(fed, 2000, 'x')).toBe(2000);
-  expect([insertsOf(fed, 300, 'x'), insertsOf(fed, 2000, undefined), insertsOf(table, 2000, 'x')]).toEqual([0, 0, 0]);
-});

@@ -56,25 +56,11 @@ function write(outcome: Outcome, row: Row, inserts: boolean, updates: boolean): 
   else outcome.ifAbsent = row;
 }
 
-const isNewRow = ({ op }: Change): boolean => op === 'insert' || op === 'copy';
-
-/** A feed that cannot tell an insert from an update sends an update without an old row. */
-const mayBeNewRow = (change: Change): boolean =>
-  isNewRow(change) ||
-  (change.op === 'update' && change.table.fromFeed === true && !change.before && !hasUnchanged(change.after as Row));
-
-/** So many changes at once are worth a guess that they are all new, which a wrong one pays for with a second try. */
-const BACKLOG = 2000;
-
 /**
  * Conflates inserts, updates, deletes and copied rows of one shape. A key change becomes a delete and an insert, so it
- * must bring its whole row, under the default rules. With `trustNew`, rows that are all new are taken to differ.
+ * must bring its whole row, under the default rules.
  */
-export function conflate(
-  changes: readonly Change[],
-  rules: ConflationRules = DEFAULT_RULES,
-  trustNew = false,
-): NetChanges {
+export function conflate(changes: readonly Change[], rules: ConflationRules = DEFAULT_RULES): NetChanges {
   const net: NetChanges = {
     deletes: [],
     patches: [],
@@ -84,9 +70,6 @@ export function conflate(
     incomplete: [],
     expiries: [],
   };
-  if (trustNew && hasDefaultRules(rules) && changes.every(changes.length < BACKLOG ? isNewRow : mayBeNewRow)) {
-    return { ...net, inserts: changes.map(({ after }) => after as Row) };
-  }
 
   const outcomes = new Map<string, Outcome>();
   const outcomeOf = (row: Row, { op, table }: Change): Outcome => {

@@ -1,6 +1,7 @@
 import { changesKey, conflate, hasDefaultRules, mayUpdate } from '@millrace/conflation';
 import type { Change, Row } from '@millrace/contracts';
 import { hasUnchanged, keyOf } from '@millrace/values';
+import { seemAllNew } from './all-new';
 import type { Binding } from './binding';
 import type { Draft } from './draft';
 import { RowStatements } from './row-statements';
@@ -117,11 +118,13 @@ class RowMirror {
 
   private applyNet(run: readonly Change[]): void {
     const { one, many, binding } = this;
-    const { deletes, patches, updates, inserts, insertsIfMissing, incomplete, expiries } = conflate(
-      run,
-      binding.rules,
-      this.trustNew,
-    );
+    if (this.trustNew && hasDefaultRules(binding.rules) && seemAllNew(run))
+      return this.writeWhole(
+        [],
+        run.map(({ after }) => after as Row),
+      );
+
+    const { deletes, patches, updates, inserts, insertsIfMissing, incomplete, expiries } = conflate(run, binding.rules);
     const reinserts = this.method === 'reinserted' && binding.target.hasSecondUnique && this.mayReinsert;
     const gone = reinserts ? deletes.concat(updates) : deletes;
     if (areFew(gone)) one.delete(gone);
@@ -130,14 +133,18 @@ class RowMirror {
     if (areFew(patches, FEW_STATEMENTS)) for (const row of patches) one.update(row, null, false);
     else many.patch(patches);
 
-    const straight = this.trustNew && !areFew(inserts, FEW_TO_INSERT);
-    this.upsert(straight ? updates : updates.concat(inserts), binding.onConflictUpdate);
-    if (straight) many.insert(inserts);
+    this.writeWhole(updates, inserts);
     this.upsert(insertsIfMissing, binding.onConflictKeep);
     this.requirePresent(incomplete);
 
     if (expiries.length <= FEW_STATEMENTS) for (const expiry of expiries) one.expire(expiry);
     else many.expire(expiries);
+  }
+
+  private writeWhole(updates: readonly Row[], inserts: readonly Row[]): void {
+    const straight = this.trustNew && !areFew(inserts, FEW_TO_INSERT);
+    this.upsert(straight ? updates : updates.concat(inserts), this.binding.onConflictUpdate);
+    if (straight) this.many.insert(inserts);
   }
 
   /** Where the source lists no rows, no copy will bring one that an update could not add. */
