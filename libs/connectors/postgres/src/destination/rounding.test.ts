@@ -4,6 +4,7 @@ import { roundsSilently } from './rounding';
 test.each([
   ['numeric(12,4)', 'numeric(12,2)', true],
   ['numeric', 'numeric(12,2)', true],
+  ['numeric(12, 2)', 'numeric(12,2)', false],
   ['double precision', 'real', true],
   ['bigint', 'double precision', true],
   ['timestamp with time zone', 'timestamp(0) with time zone', true],

@@ -1,15 +1,19 @@
+import { parseType } from './sql-type';
+
 const INTEGERS = ['smallint', 'integer', 'bigint'];
 const FULL_PRECISION = 6;
 
-interface SqlType {
+interface Precision {
+  /** The first word of its name. */
   readonly family: string;
   /** Digits after the point. */
   readonly scale: number;
 }
 
-function parse(type: string): SqlType {
-  const family = /^[a-z]+/.exec(type)?.[0] ?? '';
-  const [precision, scale] = /\((.*)\)/.exec(type)?.[1].split(',').map(Number) ?? [];
+function precisionOf(type: string): Precision {
+  const { name, modifiers } = parseType(type);
+  const family = /^[a-z]+/.exec(name)?.[0] ?? '';
+  const [precision, scale] = modifiers;
   if (family === 'numeric') return { family, scale: precision === undefined ? Infinity : (scale ?? 0) };
   if (family === 'real' || family === 'double') return { family, scale: Infinity };
   if (family === 'money') return { family, scale: 2 };
@@ -22,7 +26,7 @@ export const mayRound = (targetType: string): boolean =>
 /** Whether PostgreSQL would take a value of the first type into the second by rounding it, with no error. */
 export function roundsSilently(sourceType: string, targetType: string): boolean {
   if (sourceType === targetType) return false;
-  const [source, target] = [parse(sourceType), parse(targetType)];
+  const [source, target] = [precisionOf(sourceType), precisionOf(targetType)];
   const isNumber = [...INTEGERS, 'numeric', 'real', 'double', 'money'].includes(source.family);
   switch (target.family) {
     case 'numeric':

@@ -1,3 +1,5 @@
+import { parseType, type SqlType } from './sql-type';
+
 const INTEGER_DIGITS = new Map([
   ['smallint', 5],
   ['integer', 10],
@@ -19,20 +21,6 @@ const WIDER = new Map([
 /** Types whose modifier is a limit, so that a larger one, or none, holds more. */
 const LIMITED = /^(character|bit varying|time|interval$)/;
 
-interface SqlType {
-  readonly name: string;
-  readonly modifiers: readonly number[];
-  readonly isArray: boolean;
-}
-
-function parse(type: string): SqlType {
-  return {
-    name: type.replace(/\([-\d,]+\)|\[\]$/g, ''),
-    modifiers: /\(([-\d,]+)\)/.exec(type)?.[1].split(',').map(Number) ?? [],
-    isArray: type.endsWith('[]'),
-  };
-}
-
 /** Digits before the point, and after it. */
 function digitsOf({ name, modifiers: [precision, scale = 0] }: SqlType): [number, number] {
   const digits = INTEGER_DIGITS.get(name) ?? precision;
@@ -44,7 +32,7 @@ export const isText = (type: string): boolean => /^(text|character)\b/.test(type
 /** Whether the second type holds every value of the first. */
 export function widens(fromType: string, toType: string): boolean {
   if (fromType === toType || toType === 'text') return true;
-  const [from, to] = [parse(fromType), parse(toType)];
+  const [from, to] = [parseType(fromType), parseType(toType)];
   if (from.isArray !== to.isArray) return false;
   if (to.name === 'text' || (to.name === 'character varying' && to.modifiers.length === 0)) return true;
   if (from.name !== to.name && !WIDER.get(from.name)?.includes(to.name)) return false;
