@@ -44,8 +44,8 @@ export class Leases {
   private readonly progress: ProgressWriter;
 
   constructor(
-    protected readonly database: Database,
-    protected readonly writer: CatalogWriter,
+    private readonly database: Database,
+    private readonly writer: CatalogWriter,
   ) {
     this.progress = new ProgressWriter(database);
   }

@@ -1,10 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type { Json } from '@millrace/contracts';
-import { leaseLost, Leases } from './leases';
+import type { Database } from './database';
+import { leaseLost } from './leases';
 
-/** Leases, and the large parts of their cursors. */
-export class Ledgers extends Leases {
-  async writeLedger(pumpId: string, body: Json): Promise<string> {
+/** The large parts of the leases' cursors. */
+export class Ledgers {
+  constructor(private readonly database: Database) {}
+
+  async write(pumpId: string, body: Json): Promise<string> {
     const id = randomUUID();
     const written = await this.database.query(
       `INSERT INTO millrace_store.ledgers (pump_id, id, body)
@@ -15,13 +18,13 @@ export class Ledgers extends Leases {
     return id;
   }
 
-  async readLedger(pumpId: string, id: string): Promise<Json> {
+  async read(pumpId: string, id: string): Promise<Json> {
     const sql = 'SELECT body FROM millrace_store.ledgers WHERE pump_id = $1 AND id = $2';
     const [row] = await this.database.query<{ body: Json }>(sql, [pumpId, id]);
     return row?.body ?? null;
   }
 
-  async pruneLedgers(pumpId: string, keptId: string): Promise<void> {
+  async prune(pumpId: string, keptId: string): Promise<void> {
     await this.database.query(
       `DELETE FROM millrace_store.ledgers
        WHERE pump_id = $1 AND number < (SELECT number FROM millrace_store.ledgers WHERE pump_id = $1 AND id = $2)`,

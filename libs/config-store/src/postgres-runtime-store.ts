@@ -29,26 +29,38 @@ import { readDescribed, readRegistered } from './connector-types';
 import { readLatestRequests, readRequests } from './copy-requests';
 import type { Database } from './database';
 import { ConnectionEntity, ListenerEntity, StoreEntity, SyncEntity, TopicEntity } from './entities';
+import { Leases } from './leases';
 import { Ledgers } from './ledgers';
 import type { PreparedStore } from './prepare-store';
 import { readSecretRefs } from './secret-files';
 import { findSealedSyncs, revealed, unsealSync } from './sync-secrets';
 import type { Tails } from './tails';
 
-export class PostgresRuntimeStore extends Ledgers implements RuntimeStore {
+export class PostgresRuntimeStore implements RuntimeStore {
   readonly storeId: string;
+  private readonly leases: Leases;
+  private readonly ledgers: Ledgers;
 
   constructor(
-    database: Database,
+    private readonly database: Database,
     private readonly prepared: PreparedStore,
-    writer: CatalogWriter,
+    private readonly writer: CatalogWriter,
     private readonly secretsDir: string | undefined,
     private readonly calls: ConnectorCalls,
     private readonly tails: Tails,
   ) {
-    super(database, writer);
     this.storeId = prepared.storeId;
+    this.leases = new Leases(database, writer);
+    this.ledgers = new Ledgers(database);
   }
+
+  readonly keepAlive: Leases['keepAlive'] = (...given) => this.leases.keepAlive(...given);
+  readonly progressOf: Leases['progressOf'] = (pumpIds) => this.leases.progressOf(pumpIds);
+  readonly heldByOthers: Leases['heldByOthers'] = (holderId) => this.leases.heldByOthers(holderId);
+  readonly acquire: Leases['acquire'] = (spec, holderId) => this.leases.acquire(spec, holderId);
+  readonly writeLedger: Ledgers['write'] = (pumpId, body) => this.ledgers.write(pumpId, body);
+  readonly readLedger: Ledgers['read'] = (pumpId, id) => this.ledgers.read(pumpId, id);
+  readonly pruneLedgers: Ledgers['prune'] = (pumpId, keptId) => this.ledgers.prune(pumpId, keptId);
 
   snapshot(): Promise<Snapshot> {
     return this.database.transaction('REPEATABLE READ', async ({ manager }) => {
