@@ -14,16 +14,17 @@ import { table } from '../terminal/table';
 import { dim, red, type Text } from '../terminal/text';
 import type { Outcome } from './outcome';
 
+function notComparedIn({ leftOut, notChecked }: VerifyResult['tables'][number]): string {
+  const names = [...leftOut.map(({ column }) => column), ...Object.keys(notChecked)];
+  return names.length > 0 ? `not compared: ${names.join(', ')}` : '';
+}
+
 function countsOf({ tables }: VerifyResult): Text[] {
   const rows = tables.map((each) => [
     each.table,
     formatCount(each.rows),
     ...VERDICTS.map((verdict) => (each[verdict] > 0 ? red(formatCount(each[verdict])) : '0')),
-    dim(
-      each.leftOut.length + Object.keys(each.notChecked).length > 0
-        ? `not compared: ${[...each.leftOut, ...Object.keys(each.notChecked)].join(', ')}`
-        : '',
-    ),
+    dim(notComparedIn(each)),
   ]);
   const header = ['TABLE', 'ROWS', ...VERDICTS.map((verdict) => verdict.toUpperCase())];
   return rows.length > 0 ? [...table(rows, { header, alignRight: [1, 2, 3, 4, 5] }), ''] : [];

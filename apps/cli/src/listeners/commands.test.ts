@@ -164,14 +164,16 @@ test('tail shows old beside new as text, and gives whole values as JSON lines', 
 });
 
 test('verify fails while rows differ, and a backfill or a repair mends them', async () => {
-  await warehouse.query(
-    `delete from orders where id in (3, 9007199254740993); update orders set status = 'bent' where id = 4`,
-  );
+  await warehouse.query(`
+    alter table orders add column note text;
+    delete from orders where id in (3, 9007199254740993);
+    update orders set status = 'bent' where id = 4`);
   const { code, stdout } = await millrace('verify', ORDERS);
   expect([code, stdout]).toEqual([
     1,
     expect.stringMatching(/3 rows differ[^]*missing +public.orders +id=3\n[^]*verify 'my orders' --repair/),
   ]);
+  expect(stdout).toContain('not compared: note\n');
 
   expect(await millrace('backfill', ORDERS, '--key', '{"id": 9007199254740993}', '--key', '3')).toMatchObject({
     code: 0,

@@ -11,7 +11,9 @@ export type Differences = Readonly<Record<Verdict, number>> & {
   readonly samples: Readonly<Record<Verdict, readonly SampleKey[]>> | null;
 };
 
-export type Comparison = Differences & {
+export type LeftOutColumn = { readonly column: string; readonly why: string };
+
+type Comparison = Differences & {
   readonly rows: number;
   readonly repair?: { readonly mended: number; readonly remaining: Differences; readonly why: readonly string[] };
 };
@@ -22,7 +24,7 @@ export type VerifyResult = Comparison & {
     readonly table: string;
     readonly destination: string;
     readonly method: string;
-    readonly leftOut: readonly string[];
+    readonly leftOut: readonly LeftOutColumn[];
     /** The kinds of difference that the sync's rules allow, each with the rule. */
     readonly notChecked: Readonly<Partial<Record<Verdict, string>>>;
   })[];

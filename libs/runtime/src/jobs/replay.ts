@@ -1,3 +1,4 @@
+import type { ReplayTally } from '@millrace/api-client';
 import type { HeldLetter, JobOrder, Json, LetterPage, Problem } from '@millrace/contracts';
 import type { ListenerJob } from './listener-job';
 import { tablesOf, type ListenerTables } from './listener-tables';
@@ -11,14 +12,6 @@ const DELETE_HELD_BACK: Problem = {
   fix: "Do as the listener's warnings say, and replay again; or delete the row there, and discard the dead letter.",
 };
 
-type Tally = {
-  readonly letters: number;
-  readonly replayed: number;
-  readonly filteredOut: number;
-  readonly failedAgain: number;
-  readonly heldBack: readonly string[];
-};
-
 type Case = HeldLetter & { readonly remedy: Remedy };
 
 /** Each round removes or renews its letters, and saves the tally with that, so a crash costs no more than a round. */
@@ -27,7 +20,13 @@ export async function replayLetters(
   { letters: choice, count }: Extract<JobOrder, { kind: 'replay' }>,
   saved: Json,
 ): Promise<Json> {
-  let tally = (saved as Tally | null) ?? { letters: count, replayed: 0, filteredOut: 0, failedAgain: 0, heldBack: [] };
+  let tally = (saved as ReplayTally | null) ?? {
+    letters: count,
+    replayed: 0,
+    filteredOut: 0,
+    failedAgain: 0,
+    heldBack: [],
+  };
   for (;;) {
     const page = await job.calls.letters(choice, '0');
     if (page.letters.length === 0) return tally;
@@ -39,8 +38,8 @@ async function replayRound(
   job: ListenerJob,
   { letters, newest }: LetterPage,
   upTo: string,
-  before: Tally,
-): Promise<Tally> {
+  before: ReplayTally,
+): Promise<ReplayTally> {
   const tables = await tablesOf(job.environment, job.spec);
   const cases = letters.map((letter): Case => ({ ...letter, remedy: remedyOf(letter, tables) }));
   const isSent = ({ request, remedy }: Case): boolean => request !== null || rowsOf(remedy).length > 0;
@@ -67,7 +66,7 @@ async function replayRound(
     ...[...spared].map(({ id }) => ({ id, problem: DELETE_HELD_BACK })),
   ];
   const filteredOut = unsent.filter(({ remedy }) => remedy.kind === 'filtered out');
-  const progress: Tally = {
+  const progress: ReplayTally = {
     letters: before.letters,
     replayed: before.replayed + passed.length - spared.size,
     filteredOut: before.filteredOut + filteredOut.length,

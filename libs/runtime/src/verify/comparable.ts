@@ -1,10 +1,9 @@
+import type { LeftOutColumn } from '@millrace/api-client';
 import { dottedName, MillraceError, type MirrorTable, type SyncRules, type TableShape } from '@millrace/contracts';
 import type { TableShaper } from '@millrace/transforms';
 
 export const KINDS = ['missing', 'extra', 'different'] as const;
 export type Kind = (typeof KINDS)[number];
-
-export type LeftOut = { readonly column: string; readonly why: string };
 
 /** Null if the destination is meant to equal a set of the table's rows. */
 export function whyNoMirror(input: TableShape, { output }: TableShaper, { mode }: SyncRules): string | null {
@@ -28,7 +27,7 @@ export function chooseColumns(
   { mapping: { output, unstable, lookedUp } }: TableShaper,
   mirror: MirrorTable,
   { onChanged, onDropped }: SyncRules,
-): { compared: number[]; leftOut: LeftOut[] } {
+): { compared: number[]; leftOut: LeftOutColumn[] } {
   const held = new Map(mirror.columns.map((column) => [column.name, column]));
   const lacking = output.columns.map(({ name }) => name).filter((name) => !held.has(name));
   if (lacking.length > 0) {
@@ -41,7 +40,7 @@ export function chooseColumns(
     );
   }
   const compared: number[] = [];
-  const leftOut: LeftOut[] = [];
+  const leftOut: LeftOutColumn[] = [];
   const whyNot = (name: string, index: number): string | null => {
     if (mirror.key.includes(name)) return null;
     if (held.get(name)?.generated) return 'The destination generates it.';

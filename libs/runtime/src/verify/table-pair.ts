@@ -1,3 +1,4 @@
+import type { LeftOutColumn } from '@millrace/api-client';
 import {
   actionOf,
   type Change,
@@ -12,7 +13,7 @@ import {
 } from '@millrace/contracts';
 import type { TableShaper } from '@millrace/transforms';
 import { pickColumns, readValue, rowOf } from '@millrace/values';
-import { allowedDifferences, chooseColumns, type Kind, type LeftOut } from './comparable';
+import { allowedDifferences, chooseColumns, type Kind } from './comparable';
 import { spellAlike } from './text-form';
 
 const NO_TRANSACTION = { position: '', id: '', committedAtMicros: 0 };
@@ -30,7 +31,7 @@ export const keyIn = (row: Row, { key }: TableShape): Key => key.map((column) =>
 /** A table and its mirror, and how a row of one becomes a row of the other. */
 export class TablePair {
   readonly target: MirroredRows;
-  readonly leftOut: readonly LeftOut[];
+  readonly leftOut: readonly LeftOutColumn[];
   readonly allowed: Partial<Record<Kind, string>>;
   /** Whether the shaper's text can be compared with the destination's as it is. */
   readonly isSpeltAlike: boolean;
