@@ -25,6 +25,7 @@ export * from './pump';
 export * from './refusals';
 export * from './roles';
 export * from './shaping';
+export * from './some-of';
 export * from './source-connector';
 export * from './store';
 export * from './stream';

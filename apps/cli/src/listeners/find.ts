@@ -1,5 +1,5 @@
-import { someOf } from '../terminal/text';
 import { ApiError, type CallOptions, type Listener, type MillraceClient } from '@millrace/api-client';
+import { someOf } from '@millrace/contracts';
 import { closest, distance } from 'fastest-levenshtein';
 import { Failure, type Fault } from '../shell/failure';
 

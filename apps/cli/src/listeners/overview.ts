@@ -1,7 +1,8 @@
 import { counted, formatCount, type Listener } from '@millrace/api-client';
+import { someOf } from '@millrace/contracts';
 import { MARKS, noticeLines, type Notice } from '../terminal/notice';
 import { table } from '../terminal/table';
-import { bold, someOf, type Text } from '../terminal/text';
+import { bold, type Text } from '../terminal/text';
 import { isWell, lagOf, stateOf, noticesOf } from './health';
 
 const LEVELS = ['error', 'waiting', 'warning'];

@@ -1,5 +1,5 @@
 import { type Listener, type MillraceClient, shellWord } from '@millrace/api-client';
-import type { JsonObject } from '@millrace/contracts';
+import { someOf, type JsonObject } from '@millrace/contracts';
 import type { Context } from '../shell/command';
 import { EXIT, type ExitCode } from '../shell/exit-codes';
 import { Failure, reworded } from '../shell/failure';
@@ -7,7 +7,7 @@ import { connect } from '../shell/find-api';
 import { waitFor } from '../shell/waiting';
 import { Live } from '../terminal/live';
 import { MARKS, noticeLines } from '../terminal/notice';
-import { bold, someOf, type Text } from '../terminal/text';
+import { bold, type Text } from '../terminal/text';
 import { findListeners } from './find';
 import { ENABLED, stateOf, noticesOf } from './health';
 

@@ -1,9 +1,8 @@
 import { allOf, applyConfig, type Config, type MillraceClient, type Plan } from '@millrace/api-client';
-import { dottedName } from '@millrace/contracts';
+import { dottedName, someOf } from '@millrace/contracts';
 import { ENABLED, hasStopped } from '../listeners/health';
 import { reworded } from '../shell/failure';
 import { MARKS, noticeLines } from '../terminal/notice';
-import { someOf } from '../terminal/text';
 import type { Ends } from './ends';
 import type { Reporter } from './reporter';
 import { sourceTypeOf, type Choice } from './tables';

@@ -1,4 +1,3 @@
-import { formatCount } from '@millrace/api-client';
 import picocolors from 'picocolors';
 
 type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
@@ -40,9 +39,3 @@ export function render(text: Text, colour = false): string {
 
 export const joined = (parts: readonly Text[], separator: Text): Text =>
   parts.flatMap((part, index) => (index === 0 ? [part] : [separator, part]));
-
-/** The first few, and how many more there are. */
-export function someOf(names: readonly string[], most = 5): string {
-  const more = names.length - most;
-  return more > 1 ? `${names.slice(0, most).join(', ')} and ${formatCount(more)} more` : names.join(', ');
-}

@@ -1,12 +1,13 @@
 import { formatCount } from '@millrace/api-client';
 import { Trash2 } from 'lucide-react';
-import { Fragment, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { lookOf } from '../flow/connector-look';
 import { useQueryParameter } from '../shell/location';
 import { Button, IconButton } from '../ui/button';
 import { SearchBox } from '../ui/field';
 import { Card } from '../ui/page';
+import { SomeOf } from '../ui/some-of';
 import { type Column, Table } from '../ui/table';
 import type { User } from './catalog';
 import '../connections/connections.css';
@@ -66,13 +67,9 @@ export function Users({ users = [] }: { users?: readonly User[] }): ReactNode {
   if (users.length === 0) return <span className="muted">Unused</span>;
   return (
     <span className="wrapping">
-      {users.slice(0, USERS_NAMED).map(({ name, href }, index) => (
-        <Fragment key={href}>
-          {index > 0 && ', '}
-          <Link href={href}>{name}</Link>
-        </Fragment>
-      ))}
-      {users.length > USERS_NAMED && ` and ${formatCount(users.length - USERS_NAMED)} more`}
+      <SomeOf items={users} most={USERS_NAMED}>
+        {({ name, href }) => <Link href={href}>{name}</Link>}
+      </SomeOf>
     </span>
   );
 }

@@ -1,11 +1,12 @@
-import { counted, formatCount, type Listener } from '@millrace/api-client';
-import { Fragment, type ReactNode, useState } from 'react';
+import { counted, type Listener } from '@millrace/api-client';
+import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { ResumeButton } from '../flow/resume-button';
 import { listenerPath } from '../shell/location';
 import { StarvedTopics } from '../topics/starved';
 import { Button, LinkButton } from '../ui/button';
 import { Notice } from '../ui/notice';
+import { SomeOf } from '../ui/some-of';
 import { type SharedTrouble, shareTroubles, type Troubled } from './arrange';
 
 const SHOWN_AT_FIRST = 3;
@@ -14,17 +15,13 @@ const MAX_NAMED = 4;
 
 function Names({ listeners, tab }: { listeners: readonly Listener[]; tab: string }): ReactNode {
   return (
-    <>
-      {listeners.slice(0, MAX_NAMED).map(({ name }, index) => (
-        <Fragment key={name}>
-          {index > 0 && ', '}
-          <Link href={listenerPath(name) + tab} className="trouble-name">
-            <bdi>{name}</bdi>
-          </Link>
-        </Fragment>
-      ))}
-      {listeners.length > MAX_NAMED && ` and ${formatCount(listeners.length - MAX_NAMED)} more`}
-    </>
+    <SomeOf items={listeners} most={MAX_NAMED}>
+      {({ name }) => (
+        <Link href={listenerPath(name) + tab} className="trouble-name">
+          <bdi>{name}</bdi>
+        </Link>
+      )}
+    </SomeOf>
   );
 }
 

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Effect, Plan, PlannedChange } from '@millrace/api-client';
-import { CONFIG_MAPS } from '@millrace/contracts';
+import { CONFIG_MAPS, someOf } from '@millrace/contracts';
 import type { AdminApiOptions } from '../options';
 import type { Proposal } from '../rules/apply-edit';
 import { editedFlows } from '../rules/flow';
@@ -10,7 +10,6 @@ import { effectsOn, LISTENER_DELETED } from './effects';
 import { entriesOf, type Entry } from './entries';
 import { fieldChanges } from './field-changes';
 
-const MAX_NAMED = 5;
 const DELETED: Effect = { kind: 'delete', message: 'It is deleted.' };
 const UNPAUSED: Effect = { kind: 'resume', message: 'It was paused, and delivers again.' };
 
@@ -47,9 +46,8 @@ function changesOf({ before, after }: Proposal, { connectors, topology }: AdminA
 }
 
 function uncheckedWarning(names: readonly string[]): string {
-  const shown = names.slice(0, MAX_NAMED).map((name) => `"${name}"`);
-  const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '';
-  return `A server did not answer, so these listeners have not been checked: ${shown.join(', ')}${more}.`;
+  const shown = someOf(names.map((name) => `"${name}"`));
+  return `A server did not answer, so these listeners have not been checked: ${shown}.`;
 }
 
 export function planOf(

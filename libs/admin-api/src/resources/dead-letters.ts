@@ -1,6 +1,6 @@
 import type { DeadLetter, RowValues } from '@millrace/api-client';
 import type { StoredDeadLetter } from '@millrace/config-store';
-import { dottedName, type ListenerConfig, MillraceError, type Row, type TableShape } from '@millrace/contracts';
+import { dottedName, someOf, type ListenerConfig, MillraceError, type Row, type TableShape } from '@millrace/contracts';
 import { decodeChanges } from '@millrace/frames';
 import { readValues } from '@millrace/values';
 import { type Caller, seesValues } from '../caller';
@@ -51,7 +51,7 @@ export class DeadLetters {
     const existing = new Set(found);
     const missing = ids?.filter((letter) => !existing.has(letter)) ?? [];
     if (missing.length === 0) return counts;
-    const named = missing.slice(0, MAX_IDS_NAMED).map(quotable).join(', ');
+    const named = someOf(missing.map(quotable), MAX_IDS_NAMED);
     throw new MillraceError('NOT_FOUND', `The listener "${name}" has no dead letter ${named}.`, {
       fix: 'List its dead letters again: one that was replayed or discarded is gone.',
     });

@@ -1,5 +1,5 @@
 import { type AdminStore, type Catalog, type References, referencesOf, type Selection } from '@millrace/config-store';
-import { type JsonObject, MillraceError } from '@millrace/contracts';
+import { someOf, type JsonObject, MillraceError } from '@millrace/contracts';
 import type { Caller, Write } from '../caller';
 import { Faults } from '../input/faults';
 import { mergePatch } from '../input/merge-patch';
@@ -121,9 +121,7 @@ export abstract class Resource<Row extends Named> {
   protected refuseIfUsed({ name }: Row, users: Record<string, readonly Named[]>): void {
     const names = Object.entries(users).flatMap(([kind, rows]) => rows.map((row) => `the ${kind} "${row.name}"`));
     if (names.length === 0) return;
-    const more = names.length > MAX_USERS_NAMED ? ` and ${names.length - MAX_USERS_NAMED} more` : '';
-    const shown = names.slice(0, MAX_USERS_NAMED).join(', ');
-    throw new MillraceError('IN_USE', `The ${this.kind} "${name}" is in use by ${shown}${more}.`);
+    throw new MillraceError('IN_USE', `The ${this.kind} "${name}" is in use by ${someOf(names, MAX_USERS_NAMED)}.`);
   }
 
   private async present(rows: readonly Row[], caller: Caller, known?: References): Promise<object[]> {

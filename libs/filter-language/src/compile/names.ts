@@ -1,4 +1,4 @@
-import { type Change, positionOf } from '@millrace/contracts';
+import { someOf, type Change, positionOf } from '@millrace/contracts';
 import { Fault } from '../faults';
 import { nearest } from '../nearest';
 import type { Scope } from '../public-types';
@@ -90,9 +90,8 @@ export class Names {
     if (meaning) return meaning;
     const { names } = this.columns;
     const guess = nearest(name, names);
-    const listed = names.slice(0, MAX_LISTED_NAMES).map(bracketed).join(', ');
-    const more = names.length > MAX_LISTED_NAMES ? ' and more' : '';
-    const choices = names.length > 0 ? `The columns are ${listed}${more}. ` : '';
+    const listed = someOf(names.map(bracketed), MAX_LISTED_NAMES);
+    const choices = names.length > 0 ? `The columns are ${listed}. ` : '';
     const fix = guess ? `Did you mean ${bracketed(guess)}?` : `${choices}Text goes in single quotes.`;
     throw new Fault('there is no such column', fix);
   }

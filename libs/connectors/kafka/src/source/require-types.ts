@@ -1,4 +1,4 @@
-import { MillraceError } from '@millrace/contracts';
+import { MillraceError, someOf } from '@millrace/contracts';
 import { impliedColumns } from '@millrace/json-columns';
 import type { Field } from './learned-columns';
 import { indexOfName, namesInUse, type Naming } from './named-columns';
@@ -9,7 +9,7 @@ const WITHOUT_PRECISION = /^time(stamp)? without/;
 
 function refuse(names: readonly string[], what: string, fix: string): void {
   if (names.length === 0) return;
-  const message = `Its messages have no schemas, and topic.columns gives no ${what} for ${names.slice(0, MAX_LISTED).join(', ')}.`;
+  const message = `Its messages have no schemas, and topic.columns gives no ${what} for ${someOf(names, MAX_LISTED)}.`;
   throw new MillraceError('INVALID_CONFIG', message, { path: 'topic.columns', fix });
 }
 
