@@ -1,4 +1,12 @@
-import { dottedName, type Change, type Column, type Row, type RowOp, type TableShape } from '@millrace/contracts';
+import {
+  dottedName,
+  plainColumnsOf,
+  type Change,
+  type Column,
+  type Row,
+  type RowOp,
+  type TableShape,
+} from '@millrace/contracts';
 import { readValue, readValues, timestampText } from '@millrace/values';
 import type { EventReader, RowChange } from './events';
 
@@ -42,11 +50,7 @@ export interface ChangeBatch {
 const publicColumns = new WeakMap<TableShape, ChangeEvent['columns']>();
 
 function columnsOf(table: TableShape): ChangeEvent['columns'] {
-  if (!publicColumns.has(table))
-    publicColumns.set(
-      table,
-      table.columns.map(({ name, type }) => ({ name, type })),
-    );
+  if (!publicColumns.has(table)) publicColumns.set(table, plainColumnsOf(table));
   return publicColumns.get(table) as ChangeEvent['columns'];
 }
 

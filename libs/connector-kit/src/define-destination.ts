@@ -1,6 +1,9 @@
 import {
   MillraceError,
+  dottedName,
+  keyNamesOf,
   messageOf,
+  plainColumnsOf,
   type ApplyStrategy,
   type Column,
   type ConfigSchema,
@@ -120,10 +123,10 @@ export function defineDestination<Config = JsonObject, Attributes = ConnectionAt
     keepsAuditTrail: () => true,
     eventTermsOf: () => ({ copiesAtFirstStart, wantsWholeRows: true, lastEventWins: true }),
     async check(connection, sync, offered) {
-      const tables = offered.map(({ shape: { schema, name, columns, key } }) => ({
-        table: `${schema}.${name}`,
-        columns: columns.map(({ name, type }) => ({ name, type })),
-        key: key.map((at) => columns[at].name),
+      const tables = offered.map(({ shape }) => ({
+        table: dottedName(shape),
+        columns: plainColumnsOf(shape),
+        key: keyNamesOf(shape),
       }));
       const context = { connection: connection as Attributes, destination: sync.destination as Config };
       await guarded(`Checking ${type}`, CHECK_DEADLINE_MS, async () => definition.check?.(context, tables));

@@ -1,15 +1,4 @@
-import {
-  ProblemList,
-  covers,
-  findConnector,
-  type ApplyStrategy,
-  type ConnectionAttributes,
-  type Identities,
-  type ListenerConfig,
-  type OfferedTable,
-  type Origin,
-  type SyncConfig,
-} from '@millrace/contracts';
+import { ProblemList, covers, findConnector, tableNameOf, type ApplyStrategy, type ConnectionAttributes, type Identities, type ListenerConfig, type OfferedTable, type Origin, type SyncConfig } from '@millrace/contracts';
 import { checkShaping, type ShapingFacts } from '@millrace/transforms';
 import { resourceNameOf, writerIdOf } from './footprints';
 import { requireBearableOrdering } from './ordering';
@@ -77,7 +66,7 @@ export function originOf(environment: PumpEnvironment, flow: SourceToCheck, shap
     wholeTables: async () =>
       (shaped ?? (await shapeTables(environment, flow, new ProblemList(false))))
         .filter(({ mirrors, filterKind }) => keepsAll && mirrors && filterKind === 'none')
-        .map(({ input: { schema, name } }) => ({ schema, name })),
+        .map(({ input }) => tableNameOf(input)),
   };
 }
 

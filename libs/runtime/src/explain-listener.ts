@@ -3,6 +3,8 @@ import {
   DEFAULT_TOPIC,
   describeProblem,
   dottedName,
+  keyNamesOf,
+  plainColumnsOf,
   problemOf,
   type ApplyStrategy,
   type Selection,
@@ -45,14 +47,13 @@ export function explainTable({
   apply,
   lookup,
 }: TableFindings): ExplainedTable {
-  const { columns, key } = output;
   return {
     table: dottedName(input),
     filter: { kind: filterKind, why: FILTER_REASONS[filterKind] + (uncertaintyFix ? UNCERTAINTY : '') },
     lookup,
     apply: { strategy: apply.strategy, why: apply.why },
-    columns: columns.map(({ name, type }) => ({ name, type })),
-    key: key.map((column) => columns[column].name),
+    columns: plainColumnsOf(output),
+    key: keyNamesOf(output),
   };
 }
 

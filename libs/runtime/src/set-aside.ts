@@ -1,4 +1,4 @@
-import { BEFORE_ALL, ERROR_CODES, isRenumbered, positionOf, type RowOp } from '@millrace/contracts';
+import { BEFORE_ALL, ERROR_CODES, isRenumbered, positionOf, tableNameOf, type RowOp } from '@millrace/contracts';
 import { encodeChanges } from '@millrace/frames';
 import type { SetAside } from '@millrace/pipeline';
 import type { Attempt, AttemptStore } from './attempt';
@@ -15,7 +15,7 @@ export function setAsideIn(store: AttemptStore, { spec, token }: Attempt): SetAs
       generation: spec.listener.generation,
       position,
       op: change.op as RowOp,
-      table: { schema: change.table.schema, name: change.table.name },
+      table: tableNameOf(change.table),
       problem:
         change.table.fromFeed && problem.fix === ERROR_CODES.VALUES_MISSING.fix
           ? { ...problem, fix: WHOLE_ROWS }

@@ -1,6 +1,8 @@
 import type { CheckReport, DiscoveredTable, Page, SourceTable, TablePage, TableQuery } from '@millrace/api-client';
 import {
   AS_DESTINATION,
+  keyNamesOf,
+  plainColumnsOf,
   type Check,
   type ConnectionAttributes,
   type ConnectionType,
@@ -36,13 +38,10 @@ interface Reached {
   readonly attributes: ConnectionAttributes;
 }
 
-const plainColumns = ({ columns }: Pick<FoundTable, 'columns'>): SourceTable['columns'] =>
-  columns.map(({ name, type }) => ({ name, type }));
-
 function present({ replicaIdentity, obstacle, ...table }: FoundTable): DiscoveredTable {
   return {
     ...table,
-    columns: plainColumns(table),
+    columns: plainColumnsOf(table),
     replicaIdentity: replicaIdentity ?? null,
     obstacle: obstacle ? { code: obstacle.code, message: obstacle.message, fix: obstacle.fix } : null,
   };
@@ -100,8 +99,8 @@ export class Discovery {
     const tables = facts.map(({ shape }) => ({
       schema: shape.schema,
       name: shape.name,
-      columns: plainColumns(shape),
-      key: shape.key.map((column) => shape.columns[column].name),
+      columns: plainColumnsOf(shape),
+      key: keyNamesOf(shape),
     }));
     const { items, next } = await pageOfTables(tables, query);
     return { items, next };

@@ -1,4 +1,4 @@
-import { isObject, type TableShape } from '@millrace/contracts';
+import { isObject, keyNamesOf, type TableShape } from '@millrace/contracts';
 import { isLosslessNumber } from 'lossless-json';
 import { Faults, quotable } from './faults';
 import { readChoice } from './spelling';
@@ -18,8 +18,8 @@ function textOf(value: unknown): string | undefined {
 }
 
 /** `keys` are from a body that was read with every digit of its numbers. */
-export function readKeys(keys: readonly unknown[], { columns, key }: TableShape): string[][] {
-  const names = key.map((column) => columns[column].name);
+export function readKeys(keys: readonly unknown[], table: TableShape): string[][] {
+  const names = keyNamesOf(table);
   const example = `{${names.map((name) => `${JSON.stringify(name)}: ...`).join(', ')}}`;
   const fix = `Write it as ${example}, or as ${names.length === 1 ? 'that value alone' : 'a list of those values'}.`;
   const faults = new Faults();

@@ -1,5 +1,6 @@
 import { cannotListRows } from '@millrace/connector-kit';
 import {
+  tableNameOf,
   type CopyRequest,
   dottedName,
   findConnector,
@@ -9,7 +10,6 @@ import {
   type ListenerPumpSpec,
   MillraceError,
   type SourceConnector,
-  type TableName,
   type TableShape,
 } from '@millrace/contracts';
 import { footprintOf, setSequences, tablesOf } from '@millrace/runtime';
@@ -23,8 +23,6 @@ import { Jobs } from './jobs';
 import { loadListener, readingPumpOf, requireGoing } from './listener-pump';
 
 const SEQUENCES_DEADLINE_MS = 50_000;
-
-const nameOf = ({ schema, name }: TableName): TableName => ({ schema, name });
 
 /** What an operator can have a listener do. A request that has been filed cannot fail, so it is checked here. */
 export class Actions {
@@ -48,7 +46,7 @@ export class Actions {
 
     const request: CopyRequest = keys
       ? await this.requestKeys(spec, texts ? tables : found.tables, exactKeys)
-      : { kind: 'tables', tables: texts ? tables.map(nameOf) : null };
+      : { kind: 'tables', tables: texts ? tables.map(tableNameOf) : null };
     const asked = { tables: texts || keys ? tables.map(dottedName) : null, keys: keys?.length };
     return new Jobs(this.options).start(spec.listener, { kind: 'backfill', request }, asked, caller);
   }
@@ -64,7 +62,7 @@ export class Actions {
     const found = isFeed || texts ? await tablesOf(environmentOf(this.options), spec) : undefined;
     if (isFeed && !found?.listsRows) throw cannotListRows(spec.listener.sourceType);
     const tables = texts && found && chooseTables(texts, this.sourceOf(spec.listener), found.tables);
-    const order = { kind: 'verify', repair, tables: tables?.map(nameOf) ?? null } as const;
+    const order = { kind: 'verify', repair, tables: tables?.map(tableNameOf) ?? null } as const;
     return new Jobs(this.options).start(
       spec.listener,
       order,
@@ -105,7 +103,7 @@ export class Actions {
     const keys = (await this.sourceOf(spec.listener).spellKeys?.(footprint, tables[0], typed)) ?? typed;
     return {
       kind: 'keys',
-      table: nameOf(tables[0]),
+      table: tableNameOf(tables[0]),
       keys: [...new Map(keys.map((key) => [JSON.stringify(key), key])).values()],
     };
   }

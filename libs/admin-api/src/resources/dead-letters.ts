@@ -1,8 +1,8 @@
-import type { DeadLetter, RowValues } from '@millrace/api-client';
+import type { DeadLetter } from '@millrace/api-client';
 import type { StoredDeadLetter } from '@millrace/config-store';
-import { dottedName, someOf, type ListenerConfig, MillraceError, type Row, type TableShape } from '@millrace/contracts';
+import { valuesOf } from '@millrace/connector-kit';
+import { dottedName, someOf, type ListenerConfig, MillraceError } from '@millrace/contracts';
 import { decodeChanges } from '@millrace/frames';
-import { readValues } from '@millrace/values';
 import { type Caller, seesValues } from '../caller';
 import { quotable } from '../input/faults';
 import type { AdminApiOptions } from '../options';
@@ -87,12 +87,7 @@ function present({
     fix: problem.fix,
     savedAt: savedAt.toISOString(),
     bytes,
-    row: decoded ? byColumn(decoded.table, decoded.after ?? decoded.before) : null,
-    before: decoded?.after ? byColumn(decoded.table, decoded.before) : null,
+    row: decoded ? valuesOf(decoded.table, decoded.after ?? decoded.before) : null,
+    before: decoded?.after ? valuesOf(decoded.table, decoded.before) : null,
   };
-}
-
-/** An unchanged value is undefined, and so is left out of the JSON. */
-function byColumn({ columns }: TableShape, row: Row | null): RowValues | null {
-  return row && Object.fromEntries(readValues(row).map((value, index) => [columns[index].name, value]));
 }

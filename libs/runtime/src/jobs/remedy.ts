@@ -6,6 +6,7 @@ import {
   isSameTable,
   MillraceError,
   problemOf,
+  tableNameOf,
   type Change,
   type CopyRequest,
   type HeldLetter,
@@ -32,8 +33,6 @@ export type Remedy =
 const SEND_AGAIN =
   'Send it again at the source, or reset the listener to read again what the source retains. Then discard the dead letter.';
 
-const nameOf = ({ schema, name }: TableName): TableName => ({ schema, name });
-
 function tableOf({ table: old }: Change, tables: readonly TableShape[]): TableShape {
   const table = tables.find(({ id }) => id === old.id) ?? tables.find((other) => isSameTable(other, old));
   if (table) return table;
@@ -45,7 +44,7 @@ function tableOf({ table: old }: Change, tables: readonly TableShape[]): TableSh
 /** Its bytes are not decoded again: they may have been left out, and may be older than what has been written since. */
 function remedyForUndecoded(change: Change, problem: Problem, { tables, shaper, listsRows }: ListenerTables): Remedy {
   const input = tableOf(change, tables);
-  const [table, key] = [nameOf(input), keyOfUndecoded(change)];
+  const [table, key] = [tableNameOf(input), keyOfUndecoded(change)];
   if (listsRows && key && shaper.takesBackfill(input)) return { kind: 'keys', table, keys: [key], deletes: false };
   if (listsRows && shaper.mirrors(input)) return { kind: 'table', table, change };
   return { kind: 'fails', problem: { ...problem, fix: `It cannot be replayed. ${SEND_AGAIN}` } };
@@ -53,7 +52,7 @@ function remedyForUndecoded(change: Change, problem: Problem, { tables, shaper, 
 
 function remedyFor(change: Change, { tables, shaper }: ListenerTables): Remedy {
   const input = tableOf(change, tables);
-  const [table, { letters, config, mapping, filter }] = [nameOf(input), shaper.of(input)];
+  const [table, { letters, config, mapping, filter }] = [tableNameOf(input), shaper.of(input)];
   // Under a filter, a row that is absent now may never have been sent, so only the letter itself can delete it.
   const readsAnew = config.eventTerms?.lastEventWins && filter?.kind !== 'event' && !(filter && change.op === 'delete');
   const current = readsAnew ? letters.sourceKeysOf(change) : null;
@@ -118,7 +117,7 @@ export function rowsOf(remedy: Remedy): string[] {
     }
     case 'change': {
       const { table, before, after } = remedy.change;
-      return [JSON.stringify([nameOf(table), ...[before, after].map((row) => row && hash('sha256', row))])];
+      return [JSON.stringify([tableNameOf(table), ...[before, after].map((row) => row && hash('sha256', row))])];
     }
     case 'event':
       return [JSON.stringify(['event', remedy.letter.transaction.id])];

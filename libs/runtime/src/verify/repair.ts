@@ -1,4 +1,4 @@
-import { parentsFirst, type CopyRequest, type Key } from '@millrace/contracts';
+import { parentsFirst, tableNameOf, type CopyRequest, type Key } from '@millrace/contracts';
 import type { JobContext } from '../jobs/job-context';
 import { compareTables } from './comparison';
 import type { Difference } from './examine';
@@ -25,8 +25,7 @@ async function requestsFor(tables: readonly TableFindings[]): Promise<CopyReques
   const whole = new Set<TableFindings>();
   const [first, writes, last]: CopyRequest[][] = [[], [], []];
   for (const findings of parentsFirst(new Set(tables), parentsOf).reverse()) {
-    const { schema, name } = findings.pair.source.shape;
-    const table = { schema, name };
+    const table = tableNameOf(findings.pair.source.shape);
     if (whole.has(findings) || !(await isMendedByKey(findings))) {
       // A listener copies whole tables before any keys.
       for (const parent of parentsOf(findings)) whole.add(parent);
