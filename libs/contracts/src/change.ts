@@ -86,6 +86,7 @@ export interface Witness {
 }
 
 export type RowOp = 'insert' | 'update' | 'delete' | 'truncate' | 'copy';
+export const ROW_OPS: readonly RowOp[] = ['insert', 'update', 'delete', 'truncate', 'copy'];
 
 /**
  * Signals travel in order with the rows. A `marker` carries its text in `after`. A copy ends unproven when the source

@@ -1,9 +1,9 @@
 import { CONFIG_ACTIONS, DEEDS, RESOURCE_KINDS } from '@millrace/config-store';
 import { TOPIC_SIZES } from '@millrace/contracts';
-import { TOPIC_STATUS } from '../resources/topic-status';
 import { DRY_RUN, LISTENER_STATUS } from './listener-schemas';
 import { ref } from './operation';
 import { EXPLAINED_TABLE, flag, integer, list, object, orNull, problem, row, rowOp, text, time } from './schema-words';
+import { TOPIC_STATUS } from './topic-schemas';
 
 const fault = { detail: text, code: text, fix: text };
 const path = { path: { ...text, description: 'The field at fault, such as topic.table.' } };

@@ -1,3 +1,5 @@
+import { ROW_OPS } from '@millrace/contracts';
+
 export const text = { type: 'string' };
 export const time = { ...text, format: 'date-time' };
 export const integer = { type: 'integer' };
@@ -24,7 +26,7 @@ export function row(description: string): object {
   return { type: ['object', 'null'], additionalProperties: { type: ['string', 'null'] }, description };
 }
 
-export const rowOp = { enum: ['insert', 'update', 'delete', 'truncate', 'copy'] };
+export const rowOp = { enum: [...ROW_OPS] };
 export const columns = list(object({ name: text, type: text }));
 export const problem = object({ code: text, message: text, fix: text });
 

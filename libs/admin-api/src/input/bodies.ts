@@ -1,5 +1,6 @@
 import {
   DEFAULT_HEARTBEAT_INTERVAL_MS,
+  ROW_OPS,
   type AutoOffsetReset,
   type Json,
   type JsonObject,
@@ -174,13 +175,7 @@ export class FilterTestBody {
   @TextField('The filter to try.', { required: true })
   filter!: string;
 
-  @ChoiceField('Left out, it follows from which of the rows are given.', [
-    'insert',
-    'update',
-    'delete',
-    'truncate',
-    'copy',
-  ])
+  @ChoiceField('Left out, it follows from which of the rows are given.', ROW_OPS)
   op?: RowOp;
 
   @ObjectField('SampleRow')

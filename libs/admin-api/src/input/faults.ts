@@ -1,5 +1,5 @@
 import { type ErrorCode, isWithin, MillraceError, type Problem, problemOf } from '@millrace/contracts';
-import { closest, distance } from 'fastest-levenshtein';
+import { nearest } from '@millrace/filter-language';
 
 const MAX_FAULTS = 50;
 const MAX_QUOTED_LENGTH = 200;
@@ -92,11 +92,8 @@ export function quotable(text: string): string {
 }
 
 export function suggest(text: string, known: readonly string[]): string | undefined {
-  const typed = text.slice(0, MAX_QUOTED_LENGTH).toLowerCase();
-  const lowered = known.map((name) => name.toLowerCase());
-  const nearest = lowered.length > 0 ? closest(typed, lowered) : undefined;
-  if (nearest === undefined || distance(typed, nearest) > Math.max(2, nearest.length / 2)) return undefined;
-  return `Did you mean "${known[lowered.indexOf(nearest)]}"?`;
+  const meant = nearest(text, known);
+  return meant === undefined ? undefined : `Did you mean "${meant}"?`;
 }
 
 export function listOf(choices: readonly unknown[]): string {

@@ -1,6 +1,7 @@
 import { type Catalog, newId, type Selection, topicBody } from '@millrace/config-store';
 import { DEFAULT_TOPIC, type JsonObject, MillraceError, type TopicConfig } from '@millrace/contracts';
 import type { Write } from '../caller';
+import { TOPIC_STATUS } from '../http/topic-schemas';
 import { TopicBody } from '../input/bodies';
 import { readEnvelope } from '../input/envelope';
 import { Faults, quotable } from '../input/faults';
@@ -9,7 +10,7 @@ import { byName } from '../input/row-index';
 import { checkName } from './names';
 import { replacing, Resource } from './resource';
 import { DEFAULT_ROW, namesDefaultTopic } from './topic-name';
-import { readTopicStatus, TOPIC_STATUS } from './topic-status';
+import { readTopicStatus } from './topic-status';
 
 const READ_ONLY = ['name', ...Object.keys(TOPIC_STATUS)];
 

@@ -1,3 +1,4 @@
+import { counted } from '@millrace/api-client';
 import type { Catalog } from '@millrace/config-store';
 import { MillraceError } from '@millrace/contracts';
 import { topicsInUse } from '@millrace/planner';
@@ -5,10 +6,6 @@ import type { AdminApiOptions } from '../options';
 import { liveThreads } from '../resources/workers';
 import type { Findings } from './findings';
 import { type Objection, objectionTo } from './objection';
-
-function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? '' : 's'}`;
-}
 
 /** A thread serves one topic, so each topic in use takes one, and one must be left for the default. */
 export function findTooManyTopics(
@@ -31,7 +28,7 @@ export function findTooManyTopics(
   const tooMany = new MillraceError(
     'TOO_FEW_THREADS',
     `Putting the topic "${added.name}" in use would leave no thread for the default topic: ` +
-      `${count(inUse.length, 'user-defined topic')} and the default need ${inUse.length + 1} threads, but ${atHand}.`,
+      `${counted(inUse.length, 'user-defined topic')} and the default need ${inUse.length + 1} threads, but ${atHand}.`,
     { path: 'assignedTopic' },
   );
   return [objectionTo({ listener }, tooMany)];
