@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { FieldError } from '../ui/field';
 import { useFault } from './form';
 import type { FieldProps } from './schema';
 
@@ -11,11 +12,7 @@ export function Group({ schema, label, path, bare, children }: Props): ReactNode
     <fieldset className="field-group" data-invalid={error && true} tabIndex={error ? -1 : undefined}>
       <legend className={bare ? 'visually-hidden' : 'field-label'}>{label}</legend>
       {!bare && schema.description && <p className="field-hint">{schema.description}</p>}
-      {error && (
-        <p className="field-error" role="alert">
-          {error}
-        </p>
-      )}
+      <FieldError error={error} />
       <div className="stack">{children}</div>
     </fieldset>
   );

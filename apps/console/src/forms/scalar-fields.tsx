@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Checkbox, SelectField, TextArea, TextField } from '../ui/field';
+import { Checkbox, SelectField, TextArea, TextField, FieldError } from '../ui/field';
 import { type FieldProps, type Schema, textOf, type Value } from './schema';
 import { useControl } from './use-control';
 import { membersOf } from './variants';
@@ -84,11 +84,7 @@ function Tick(props: FieldProps): ReactNode {
         checked={(value ?? schema.default) === true}
         onChange={(isChecked) => set(isChecked === schema.default && !props.required ? undefined : isChecked)}
       />
-      {error && (
-        <p className="field-error" role="alert">
-          {error}
-        </p>
-      )}
+      <FieldError error={error} />
     </div>
   );
 }

@@ -15,6 +15,15 @@ export interface ControlProps {
   readonly 'aria-invalid': true | undefined;
 }
 
+export function FieldError({ id, error }: { id?: string; error: ReactNode }): ReactNode {
+  if (!error) return null;
+  return (
+    <p id={id} className="field-error" role="alert">
+      {error}
+    </p>
+  );
+}
+
 /** A label, hint and error around any control. An input, select or textarea takes the class `control`. */
 export function Field(props: Labelling & { children: (control: ControlProps) => ReactNode }): ReactNode {
   const { label, hint, error, optional, children } = props;
@@ -29,11 +38,7 @@ export function Field(props: Labelling & { children: (control: ControlProps) => 
         {optional && <span className="muted small"> optional</span>}
       </div>
       {children({ id, 'aria-describedby': describedBy || undefined, 'aria-invalid': error ? true : undefined })}
-      {error && (
-        <p id={`${id}-error`} className="field-error" role="alert">
-          {error}
-        </p>
-      )}
+      <FieldError id={`${id}-error`} error={error} />
       {hint && (
         <p id={`${id}-hint`} className="field-hint">
           {hint}
