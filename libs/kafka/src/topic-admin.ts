@@ -6,16 +6,29 @@ const DEFAULT_REPLICAS = 3;
 
 export const msOfHours = (hours: number): number => Math.round(hours * 3_600_000);
 
-export async function durabilityFor(
+/** Kafka's own default. */
+export const DEFAULT_MAX_BYTES = 1024 * 1024 + 12;
+
+/** Topics that survive the loss of a broker, whatever its defaults. Another may make them first. */
+export async function createDurableTopics(
   admin: Admin,
-  replicas?: number,
-): Promise<{ replicationFactor: number; config: Record<string, number | boolean> }> {
+  topics: readonly { readonly topic: string; readonly numPartitions?: number }[],
+  { replicas, config }: { replicas?: number; config?: Record<string, string | number> } = {},
+): Promise<void> {
   const replicationFactor = replicas ?? Math.min(DEFAULT_REPLICAS, (await admin.describeCluster()).brokers.length);
-  const config = { 'min.insync.replicas': replicationFactor >= 3 ? 2 : 1, 'unclean.leader.election.enable': false };
-  return { replicationFactor, config };
+  const durable = { 'min.insync.replicas': replicationFactor >= 3 ? 2 : 1, 'unclean.leader.election.enable': false };
+  const configEntries = Object.entries({ ...durable, ...config }).map(([name, value]) => ({
+    name,
+    value: String(value),
+  }));
+  await admin.createTopics({
+    waitForLeaders: false,
+    timeout: 25_000,
+    topics: topics.map((topic) => ({ ...topic, replicationFactor, configEntries })),
+  });
 }
 
-/** Our topics set their own durability, whatever the broker's defaults: deletion is by age alone. */
+/** One of Millrace's own, from which deletion is by age alone. */
 export async function createTopic(
   admin: Admin,
   topic: string,
@@ -29,20 +42,16 @@ export async function createTopic(
     }
     return;
   }
-  const { replicationFactor, config: durable } = await durabilityFor(admin, settings.replicationFactor);
   const config = {
-    ...durable,
     'cleanup.policy': 'delete',
     'retention.ms': msOfHours(settings.retentionHours),
     'retention.bytes': -1,
     'compression.type': 'producer',
-    'max.message.bytes': 1024 * 1024 + 12,
+    'max.message.bytes': DEFAULT_MAX_BYTES,
   };
-  const configEntries = Object.entries(config).map(([name, value]) => ({ name, value: String(value) }));
-  await admin.createTopics({
-    waitForLeaders: false,
-    timeout: 25_000,
-    topics: [{ topic, numPartitions: partitions, replicationFactor, configEntries }],
+  await createDurableTopics(admin, [{ topic, numPartitions: partitions }], {
+    replicas: settings.replicationFactor,
+    config,
   });
 }
 

@@ -1,7 +1,7 @@
 import type { Admin } from 'kafkajs';
 import { brokerErrorOf } from './kafka-errors';
 import { kafkajs } from './mended-kafkajs';
-import { durabilityFor } from './topic-admin';
+import { DEFAULT_MAX_BYTES } from './topic-admin';
 
 /** What a producer must know of a topic that is not Millrace's own. */
 export interface TopicFacts {
@@ -12,7 +12,6 @@ export interface TopicFacts {
 }
 
 const [MAX_BYTES, CLEANUP] = ['max.message.bytes', 'cleanup.policy'];
-const DEFAULT_MAX_BYTES = 1024 * 1024 + 12;
 
 /** A user who may only write a topic is taken to have one with Kafka's defaults. */
 async function settingsOf(admin: Admin, topics: readonly string[]): Promise<Map<string, string>> {
@@ -46,18 +45,4 @@ export async function factsOfTopics(admin: Admin, topics: readonly string[]): Pr
       },
     ]),
   );
-}
-
-/** They keep the broker's retention, and its number of partitions where none is given. Another may make them first. */
-export async function createTopicsForOthers(
-  admin: Admin,
-  topics: readonly { readonly topic: string; readonly numPartitions?: number }[],
-): Promise<void> {
-  const { replicationFactor, config } = await durabilityFor(admin);
-  const configEntries = Object.entries(config).map(([name, value]) => ({ name, value: String(value) }));
-  await admin.createTopics({
-    waitForLeaders: false,
-    timeout: 25_000,
-    topics: topics.map((topic) => ({ ...topic, replicationFactor, configEntries })),
-  });
 }

@@ -1,5 +1,5 @@
 import { MillraceError } from '@millrace/contracts';
-import { createTopicsForOthers, factsOfTopics, type KafkaClient, type TopicFacts } from '@millrace/kafka';
+import { createDurableTopics, factsOfTopics, type KafkaClient, type TopicFacts } from '@millrace/kafka';
 import type { Admin } from 'kafkajs';
 import type { Routing, Spread } from './routing';
 import { twinsOf } from './topic-name';
@@ -108,7 +108,7 @@ export class Topics {
     const missing = unknown.filter((name) => !found.has(name));
     if (missing.length > 0) {
       const wanted = missing.map((topic) => ({ topic, numPartitions: this.routing.spreadOf(topic).count }));
-      await ask((admin) => createTopicsForOthers(admin, wanted));
+      await ask((admin) => createDurableTopics(admin, wanted));
       for (const [name, facts] of await ask((admin) => factsOfTopics(admin, missing))) found.set(name, facts);
     }
     for (const [name, facts] of found) {
