@@ -3,5 +3,5 @@ export { applyAtStart } from './config/apply-at-start';
 export { configSchemaOf } from './config/config-schema';
 export { Refusal } from './input/faults';
 export { mountAdminApi } from './mount-admin-api';
-export type { AdminApiSettings, LiveThread, LiveWorker } from './options';
+export type { AdminApiSettings } from './options';
 export { installReaderOf } from './read-install';

@@ -1,3 +1,3 @@
 export type { Imported, Omission, Variable } from './draft';
-export { importFiles, type ImportOptions } from './import-files';
+export { importFiles } from './import-files';
 export { ImportRefusal } from './refusal';

@@ -1,8 +1,8 @@
-export { Container, type ContainerSpec } from './container';
+export { Container } from './container';
 export { CHART, helm, render } from './helm';
 export { Image } from './image';
 export { startKubeApiServer, type KubeApiServer } from './kube-apiserver';
-export type { Manifest, Secrets } from './manifests';
+export type { Manifest } from './manifests';
 export { containerOf, Pod } from './pod';
 export { Release } from './release';
 export { run } from './run';

@@ -1,3 +1,3 @@
 export { RegistryReader } from './registry-reader';
-export { SubscriptionRegistry, type RegistryOptions } from './subscription-registry';
+export { SubscriptionRegistry } from './subscription-registry';
 export type { Subscription } from './subscription-table';

@@ -12,19 +12,18 @@ export {
   startStandalone,
   type Cluster,
   type ClusterApp,
-  type ClusterOptions,
   type Product,
   type Route,
   type Standalone,
 } from './product';
 export { testKafka, testMariaDb, testMongo, testPostgres, testPostgresMajor, testRedis } from './shared-servers';
-export { differenceBetween, tableChecksum, withOneTextForm, type TableChecksum } from './table-checksum';
+export { differenceBetween, tableChecksum, withOneTextForm } from './table-checksum';
 export { startProxy, writesToTopic, type RequestMatcher, type TcpProxy } from './tcp-proxy';
 export { waitFor, type WaitOptions } from './wait-for';
-export { changeOf, textTable, type ChangeSketch } from './changes';
+export { changeOf, textTable } from './changes';
 export { randomHistory, sortedRows, type History } from './random-history';
 export { applyOneByOne, randomRules } from './rules-oracle';
-export { DestinationFeed, type FeedOptions, type Sketch } from './destination-feed';
+export { DestinationFeed, type Sketch } from './destination-feed';
 export { FUZZ_RUNS, damage, damagedSequence, isSound, noise, unlessRefused } from './fuzz';
 export { Dice, FULL_SIZE, TEST_SEED } from './seeded';
 export { BUILT_APPS, packagesLoadedBy } from './built-apps';
@@ -39,12 +38,12 @@ export {
 } from './random-writes';
 export { startHttpServer, type Answer, type HttpScript, type HttpServer, type ReceivedRequest } from './http-server';
 export { LocalOrg } from './salesforce/local-org';
-export { MockRegistry, type MockSchema } from './mock-registry';
+export { MockRegistry } from './mock-registry';
 export { asText, debeziumSource, recordDebezium, type TextRecord } from './debezium/record';
 export { debeziumRecording, saveDebeziumRecording } from './debezium/recording';
 export { DEBEZIUM_STORY } from './debezium/story';
-export { DEBEZIUM_VARIANTS, type DebeziumVariant } from './debezium/variants';
-export { createTopics, offsetsOf, readTopics, withKafkaAdmin, type ReadRecord } from './topic-reader';
+export { DEBEZIUM_VARIANTS } from './debezium/variants';
+export { createTopics, offsetsOf, readTopics, withKafkaAdmin } from './topic-reader';
 export { MemoryFeed, memorySource } from './memory-feed';
 export { SHORT_OPLOG, createMongoDatabase, rollOplog, type AnyDocuments, type MongoDatabase } from './mongo-database';
 export { TestTopic, type TestMessage } from './test-topic';

@@ -1,2 +1,2 @@
 export { setSequences } from './set-sequences';
-export { verifyListener, type VerifyOptions } from './verify-listener';
+export { verifyListener } from './verify-listener';
