@@ -13,6 +13,7 @@ import {
 import { behindSince } from './behind';
 import { conditionOf, type Condition } from './condition';
 import { isDirect, pumpIdsOf, sharedCaptureOf } from './plan';
+import { warningsOf } from './warnings';
 
 export interface ListenerDescription extends Condition {
   readonly stopping: boolean;
@@ -87,7 +88,7 @@ export function describeListener(
   const condition = conditionOf(listener, topology, reports, { nowMs, upSinceMs });
   const stopped = condition.state === 'Disabled' || condition.state === 'Failed' || log?.state === 'Held';
   const retainedWalBytes = log?.retainedWalBytes ?? null;
-  const warnings = [layout?.earlier, ...statuses].flatMap((source) => Object.entries(source?.warnings ?? {}));
+  const warnings = warningsOf([layout?.earlier, ...statuses]);
   const changes = writing.reduce((sum, status) => sum + (status?.changes ?? 0), layout?.earlier.changes ?? 0);
   const written = writing.map((status) => status?.written ?? BEFORE_ALL);
   const lags = writing.flatMap((status) => status?.lagMs ?? []);
@@ -103,10 +104,7 @@ export function describeListener(
   return {
     ...condition,
     stopping: condition.state === 'Disabled' && reports.slice(firstLane - 1).some(isAtWork),
-    warnings: [
-      ...[...new Map(warnings).values()].filter((warning) => warning !== null),
-      ...walWarning(direct && stopped, log),
-    ],
+    warnings: [...Object.values(warnings).filter((warning) => warning !== null), ...walWarning(direct && stopped, log)],
     copy: copyOf(reading, furthest),
     changes,
     pendingChanges: waitsInLane.includes(true) ? Math.max(1, (reading?.changes ?? 0) - changes) : 0,

@@ -4,3 +4,4 @@ export * from './hosting';
 export * from './plan';
 export * from './share';
 export { resumableUntil } from './resumable-until';
+export { warningsOf } from './warnings';

@@ -1,4 +1,12 @@
-import type { Checkpoint, Layout, PumpSpec, PumpStatus, RuntimeStore, TailWindow } from '@millrace/contracts';
+import type {
+  Checkpoint,
+  Layout,
+  PumpContext,
+  PumpSpec,
+  PumpStatus,
+  RuntimeStore,
+  TailWindow,
+} from '@millrace/contracts';
 
 /** What an attempt needs of the store. */
 export type AttemptStore = Pick<
@@ -31,6 +39,9 @@ export interface Tally extends Pick<PumpStatus, 'written' | 'lagMs' | 'bytesPerC
   /** For each delivery: from the commit of its oldest change to the end of its write. */
   readonly latenciesMs: number[];
 }
+
+/** What either end of a pump is opened with, beside its connection. */
+export type EndContext = Omit<PumpContext, 'connection'>;
 
 /** An attempt's way back to its runner. Arguments are plain data, and no call comes per delivery. */
 export interface AttemptCalls {

@@ -1,4 +1,16 @@
-import { ProblemList, covers, findConnector, tableNameOf, type ApplyStrategy, type ConnectionAttributes, type Identities, type ListenerConfig, type OfferedTable, type Origin, type SyncConfig } from '@millrace/contracts';
+import {
+  ProblemList,
+  covers,
+  findConnector,
+  tableNameOf,
+  type ApplyStrategy,
+  type ConnectionAttributes,
+  type Identities,
+  type ListenerConfig,
+  type OfferedTable,
+  type Origin,
+  type SyncConfig,
+} from '@millrace/contracts';
 import { checkShaping, type ShapingFacts } from '@millrace/transforms';
 import { resourceNameOf, writerIdOf } from './footprints';
 import { requireBearableOrdering } from './ordering';
@@ -112,13 +124,20 @@ export function acrossRowsOf(findings: readonly TableFindings[]): ApplyStrategy[
   return ties.find(({ binding }) => binding) ?? ties.at(0) ?? null;
 }
 
+/** With the connections and the secrets that the store has for it. */
+export async function storedFlowOf(
+  { store }: PumpEnvironment,
+  { listener, sync }: Pick<ListenerToCheck, 'listener' | 'sync'>,
+): Promise<ListenerToCheck> {
+  const [sourceConnection, destinationConnection] = await Promise.all(
+    [listener, sync].map(({ connectionId }) => store.connectionAttributes(connectionId)),
+  );
+  return { listener, sync: await withSecrets(store, sync), sourceConnection, destinationConnection };
+}
+
 export async function checkPump(
   environment: PumpEnvironment,
-  { listener, sync }: Pick<ListenerToCheck, 'listener' | 'sync'>,
+  pump: Pick<ListenerToCheck, 'listener' | 'sync'>,
 ): Promise<TableFindings[]> {
-  const [sourceConnection, destinationConnection] = await Promise.all(
-    [listener, sync].map(({ connectionId }) => environment.store.connectionAttributes(connectionId)),
-  );
-  const whole = await withSecrets(environment.store, sync);
-  return checkListener(environment, { listener, sync: whole, sourceConnection, destinationConnection });
+  return checkListener(environment, await storedFlowOf(environment, pump));
 }

@@ -5,13 +5,11 @@ import {
   type ConnectionAttributes,
   type HeartbeatTopic,
   type KeyPublisher,
-  type PumpContext,
 } from '@millrace/contracts';
 import { ThrottledTask } from '@millrace/pipeline';
+import type { EndContext } from './attempt';
 import { routeOf } from './environment-parts';
 import type { PumpEnvironment } from './runtime-options';
-
-type Context = Omit<PumpContext, 'connection'>;
 
 const SUBJECT = 'heartbeat topic';
 
@@ -29,7 +27,7 @@ class HeartbeatPublisher {
   constructor(
     private readonly environment: PumpEnvironment,
     private readonly topic: HeartbeatTopic,
-    private readonly context: Context,
+    private readonly context: EndContext,
   ) {
     context.signal.addEventListener('abort', () => void this.task.flush().then(() => this.own?.publisher.close()));
   }
@@ -73,7 +71,7 @@ class HeartbeatPublisher {
 export function heartbeatsTo(
   environment: PumpEnvironment,
   topics: readonly HeartbeatTopic[],
-  context: Context,
+  context: EndContext,
 ): (key: string) => void {
   const distinct = new Map(topics.map((topic) => [JSON.stringify(topic), topic]));
   const publishers = [...distinct.values()].map((topic) => new HeartbeatPublisher(environment, topic, context));

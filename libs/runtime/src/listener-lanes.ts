@@ -8,7 +8,7 @@ import {
   type Position,
 } from '@millrace/contracts';
 import type { LaneCursor } from '@millrace/kafka-route';
-import { deliverPumpIds } from '@millrace/planner';
+import { deliverPumpIds, warningsOf } from '@millrace/planner';
 import { digestOf } from '@millrace/values';
 import type { Attempt } from './attempt';
 import { acrossRowsOf, checkPump } from './check-listener';
@@ -126,7 +126,7 @@ export class ListenerLanes {
     ];
     const earlier = {
       changes: statuses.reduce((sum, status) => sum + (status?.changes ?? 0), 0),
-      warnings: Object.fromEntries(statuses.flatMap((status) => Object.entries(status?.warnings ?? {}))),
+      warnings: warningsOf(statuses),
     };
     const number = (listener.layout?.number ?? 0) + 1;
     await this.attempt.calls.cut({

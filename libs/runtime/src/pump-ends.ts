@@ -7,12 +7,11 @@ import {
   type Destination,
   type Layout,
   type Mark,
-  type PumpContext,
   type Source,
 } from '@millrace/contracts';
 import { RecentChanges, shapeBatches } from '@millrace/transforms';
-import type { Attempt } from './attempt';
-import { originOf, sharesDatabase } from './check-listener';
+import type { Attempt, EndContext } from './attempt';
+import { originOf, sharesDatabase, storedFlowOf } from './check-listener';
 import { routeOf, sourceOf } from './environment-parts';
 import { feedTail } from './feed-tail';
 import { footprintOf, writerIdOf } from './footprints';
@@ -21,9 +20,6 @@ import type { PumpEnvironment } from './runtime-options';
 import { setAsideIn } from './set-aside';
 import { shaperOf } from './shaper-of';
 import { startPointsOf } from './start-point';
-import { withSecrets } from './with-secrets';
-
-type EndContext = Omit<PumpContext, 'connection'>;
 
 /** Of any pump but a `listen`, whose destination is its lanes. */
 export async function openDestination(
@@ -39,12 +35,8 @@ export async function openDestination(
     context.report({ retentionMs: await route.keepChanges(lane, hours) });
     return route.openWriter(lane, token, checkpoint?.written ?? BEFORE_ALL, context.signal);
   }
-  const { listener } = spec;
-  const sync = await withSecrets(environment.store, spec.sync);
-  const [sourceConnection, connection] = await Promise.all(
-    [listener, sync].map(({ connectionId }) => environment.store.connectionAttributes(connectionId)),
-  );
-  const flow = { listener, sync, sourceConnection, destinationConnection: connection };
+  const flow = await storedFlowOf(environment, spec);
+  const { listener, sync, destinationConnection: connection } = flow;
   const origin = originOf(environment, flow);
   return findConnector(environment.connectors.destinations, sync.destinationType).open({
     ...context,

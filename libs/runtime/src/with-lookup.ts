@@ -1,5 +1,6 @@
-import { findLookup, type Destination, type ListenerPumpSpec, type PumpContext } from '@millrace/contracts';
+import { findLookup, type Destination, type ListenerPumpSpec } from '@millrace/contracts';
 import { LookupWriter } from '@millrace/transforms';
+import type { EndContext } from './attempt';
 import type { PumpEnvironment } from './runtime-options';
 import { joinConfigOf } from './shaper-of';
 import { withSecrets } from './with-secrets';
@@ -13,7 +14,7 @@ export async function withLookup(
   { connectors, store }: PumpEnvironment,
   spec: ListenerPumpSpec,
   destination: Destination,
-  { signal, report }: Omit<PumpContext, 'connection'>,
+  { signal, report }: EndContext,
 ): Promise<Destination> {
   try {
     const sync = spec.sync.lookup ? await withSecrets(store, spec.sync) : spec.sync;

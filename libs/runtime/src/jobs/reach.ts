@@ -1,5 +1,5 @@
 import { BEFORE_ALL, type ListenerPumpSpec, type Position, type PumpStatus } from '@millrace/contracts';
-import { deliverPumpIds } from '@millrace/planner';
+import { deliverPumpIds, warningsOf } from '@millrace/planner';
 import type { AttemptStore } from '../attempt';
 import { sentBy } from '../sent-by';
 
@@ -29,12 +29,11 @@ export async function reachOf(store: AttemptStore, { id, kind, listener }: Liste
     .filter((position, lane) => position < sent[lane]);
   const [delivered] = [checkpoint?.position ?? BEFORE_ALL, ...behind].sort();
   const endsAt = reading?.copy?.endsAt;
-  const sources = [layout?.earlier, ...pumps.map(({ status }) => status)];
   return {
     reading,
     delivered,
     isCopying: endsAt === null || (endsAt !== undefined && endsAt > delivered),
-    warnings: Object.fromEntries(sources.flatMap((source) => Object.entries(source?.warnings ?? {}))),
+    warnings: warningsOf([layout?.earlier, ...pumps.map(({ status }) => status)]),
   };
 }
 
