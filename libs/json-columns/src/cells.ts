@@ -11,7 +11,7 @@ export type CellWriter = (writer: ByteWriter, json: Buffer, start: number, end: 
 /** Gives a checked JSON value, which is not `null`, as PostgreSQL's text. It may throw a `Fault`. */
 export type Reader = (json: Buffer, start: number, end: number) => string;
 
-const isJsonType = (type: string): boolean => type === 'json' || type === 'jsonb';
+export const isJsonType = (type: string): boolean => type === 'json' || type === 'jsonb';
 
 /** A PostgreSQL array of these texts. */
 function arrayLiteral(elements: readonly (string | null)[]): string {

@@ -1,4 +1,4 @@
-export { arrayReaderOf, cellWriterOf, readerOf, type CellWriter, type Reader } from './cells';
+export { arrayReaderOf, cellWriterOf, isJsonType, readerOf, type CellWriter, type Reader } from './cells';
 export { COLUMNS_SCHEMA, DOCUMENT_COLUMN, impliedColumns, type ColumnConfig } from './column-config';
 export { canonicalType } from './column-types';
 export { JsonColumns } from './json-columns';

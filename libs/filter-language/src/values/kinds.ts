@@ -1,3 +1,4 @@
+import { ROW_OPS } from '@millrace/contracts';
 import { uuidOfHex } from '@millrace/values';
 import { Fault } from '../faults';
 import { formatMoment, formatTime, type Moment } from './calendar';
@@ -26,10 +27,9 @@ interface Rules {
   compare(this: void, a: Value, b: Value): number;
 }
 
-const OPS = ['insert', 'update', 'delete', 'truncate', 'copy'];
-
 function parseOp(text: string): string {
-  if (OPS.includes(text.toLowerCase())) return text.toLowerCase();
+  const op = ROW_OPS.find((each) => each === text.toLowerCase());
+  if (op) return op;
   throw new Fault('@Op never has that value', "Use 'insert', 'update', 'delete' or 'truncate'.");
 }
 

@@ -3,6 +3,7 @@ import { EventReader, type RowChange } from '@millrace/connector-kit';
 import {
   BEFORE_ALL,
   changesAfter,
+  dottedName,
   positionOf,
   type Delivery,
   type Destination,
@@ -121,9 +122,9 @@ export class KafkaWriter implements Destination {
     if (topic) for (const kind of kinds) this.outgoing.add(topic, records.become(event, kind));
   }
 
-  private warnOfTruncate({ schema, name }: TableShape): void {
+  private warnOfTruncate(table: TableShape): void {
     if (this.routing.config.outbox) return;
-    const warning = `${schema}.${name} was truncated, and no record says so: its topic still has the rows.`;
-    this.context.report({ warnings: { [`truncated ${schema}.${name}`]: warning } });
+    const warning = `${dottedName(table)} was truncated, and no record says so: its topic still has the rows.`;
+    this.context.report({ warnings: { [`truncated ${dottedName(table)}`]: warning } });
   }
 }

@@ -1,5 +1,5 @@
 import { Fault } from '@millrace/filter-language';
-import { arrayReaderOf, membersOf, readerOf, scalarOf, type Reader } from '@millrace/json-columns';
+import { arrayReaderOf, isJsonType, membersOf, readerOf, scalarOf, type Reader } from '@millrace/json-columns';
 import { logicalReading, type Parameters, type Reading } from './logical-types';
 
 const NON_FINITE = new Map(
@@ -57,7 +57,7 @@ export function debeziumReaderOf(type: string, isPrecise: boolean): Reader | und
   const unit = /\([0-3]\)/.test(type) ? '' : 'Micro';
   const base = type.replace(/\(.*\)/, '');
   if (base === 'numeric') return decimalReader(type, isPrecise);
-  if (base === 'json' || base === 'jsonb') return readerOf('text');
+  if (isJsonType(base)) return readerOf('text');
   if (base === 'date') return either(debezium('time.IsoDate'), debezium('time.Date'));
   if (base === 'interval') return either(readerOf(type), debezium('time.MicroDuration'));
   if (base === 'time without time zone') return either(debezium('time.IsoTime'), debezium(`time.${unit}Time`));

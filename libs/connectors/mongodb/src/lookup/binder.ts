@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { MillraceError } from '@millrace/contracts';
+import { isJsonType } from '@millrace/json-columns';
 import type { Binder } from '@millrace/templates';
 import { parseShell } from '../bson/shell-syntax';
 import { StandIn, isWrapperName, timeOf } from '../bson/wrappers';
@@ -12,8 +13,6 @@ const FOR_SCALARS = ['$all', '$size', '$mod', '$exists', '$search', '$maxDistanc
 const CONTEXTS = ['$match', '$elemMatch', '$expr'];
 const USER_BINARY = 0x80;
 
-const isJson = (type: string): boolean => type === 'json' || type === 'jsonb';
-
 function converterOf(type: string): (text: string) => unknown {
   const { Binary, Decimal128, Double, UUID } = driver();
   if (/^(smallint|integer|bigint)$/.test(type)) return BigInt;
@@ -24,7 +23,7 @@ function converterOf(type: string): (text: string) => unknown {
   if (type === 'uuid') return (text) => new UUID(text);
   if (type === 'bytea') return (text) => Binary.createFromHexString(text.slice(2));
   // As a map, an object is never taken for Extended JSON.
-  return isJson(type) ? (text) => parseShell(text, (members) => new Map(members)) : String;
+  return isJsonType(type) ? (text) => parseShell(text, (members) => new Map(members)) : String;
 }
 
 /** Binds parameters in a query, or else in a pipeline or a projection, where all but a `$match` is an expression. */
@@ -68,7 +67,7 @@ export function binderFor(path: string, isQuery: boolean): Binder {
     if (!inQuery) return (text) => ({ $literal: valueOf(text) });
 
     const isField = !last.startsWith('$');
-    if (!isField && !COMPARISONS.includes(last) && (isJson(type) || !FOR_SCALARS.includes(last)))
+    if (!isField && !COMPARISONS.includes(last) && (isJsonType(type) || !FOR_SCALARS.includes(last)))
       refuse(`under ${last}`);
     // As in SQL, NULL equals nothing. MongoDB's null would match every document that lacks the field.
     const nothing = new (driver().Binary)(randomBytes(16), USER_BINARY);
