@@ -63,7 +63,7 @@ export function readCommandLine(parts: readonly Part[]): Choices {
     )
     .option(
       '--rounds <count>',
-      'how often each load is timed; medians are shown (default: 3 for race and copy, otherwise 1)',
+      'how often each load is timed; medians are shown (default: 3 for race, ceiling, copy and start-up, otherwise 1)',
       parseRounds,
     )
     .option('--chart <file>', 'writes the rates of race and copy as an SVG')

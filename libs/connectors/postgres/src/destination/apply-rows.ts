@@ -75,8 +75,7 @@ class RowMirror {
   apply(changes: readonly Change[]): void {
     const { target, shape, rules, fillsEveryColumn } = this.binding;
     // An upsert is checked with the defaults of the table's own columns, so it must not have the last word on an update.
-    // But a true `UPDATE` has its row twice over as literals, which a large one cannot afford.
-    const isLastWord = changes.length === 1 && !fillsEveryColumn && (changes[0].after?.length ?? 0) <= LITERAL_BYTES;
+    const isLastWord = changes.length === 1 && !fillsEveryColumn;
     const keepsOrder = target.keepsRowOrder || isLastWord || (this.method === 'in order' && target.hasSecondUnique);
     const keysInRun = new Set<string>();
     let runStart = 0;
@@ -112,8 +111,11 @@ class RowMirror {
   }
 
   private update(row: Row, movedFrom: Row | null): void {
-    this.one.update(row, movedFrom);
-    if (this.binding.rules.onNew === 'insert' && hasUnchanged(row)) this.requirePresent([row]);
+    const [addsNew, isPartial] = [this.binding.rules.onNew === 'insert', hasUnchanged(row)];
+    // A patch sets unchanged columns too, which a trigger could tell.
+    if (movedFrom || areFew([row]) || (isPartial && this.binding.target.firesTriggers)) this.one.update(row, movedFrom);
+    else this.many.patch([row], addsNew && !isPartial);
+    if (addsNew && isPartial) this.requirePresent([row]);
   }
 
   private applyNet(run: readonly Change[]): void {

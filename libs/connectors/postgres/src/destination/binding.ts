@@ -38,6 +38,8 @@ export class Binding {
   readonly isSameTable: string;
   readonly written: ColumnSet;
   readonly key: ColumnSet;
+  /** With a generated key, which is never written but finds the row. */
+  readonly writtenAndKey: ColumnSet;
   /** What the rows that come of one source row have in common, if there may be several. */
   readonly group: ColumnSet | undefined;
   /** The key's columns, each with its name in the table of seen keys. */
@@ -73,6 +75,8 @@ export class Binding {
     this.written = new ColumnSet(written, all.length);
     const key = all.filter(({ index }) => shape.key.includes(index));
     this.key = new ColumnSet(key, all.length);
+    const writtenAndKey = all.filter((column) => !column.target?.generated || key.includes(column));
+    this.writtenAndKey = new ColumnSet(writtenAndKey, all.length);
     const grouped = key.filter(({ index }) => shape.group?.includes(index));
     this.group = shape.group && new ColumnSet(grouped, all.length);
     this.seenColumns = key.map(({ quoted, target: own }) => ({ name: `key${own?.number}`, quoted, type: own?.type }));

@@ -66,24 +66,32 @@ export class SetStatements {
     return stage;
   }
 
-  patch(rows: readonly Row[]): void {
-    const { written, settable, key, target, revival } = this.binding;
-    if (settable.length + revival.length === 0) return;
+  /** A true `UPDATE` of the values that the rows have. Only whole rows can be added. */
+  patch(rows: readonly Row[], addsIfMissing = false): void {
+    const { written, writtenAndKey, settable, key, target, revival, insertInto } = this.binding;
+    const sets = settable.length + revival.length > 0;
+    if (!sets && !addsIfMissing) return;
     // CASE gives a domain's base type, which takes the NULL that stands in for an unchanged value.
-    const columns = written.columns.map(({ quoted }) => `case when true then ${quoted} end as ${quoted}`);
+    const columns = writtenAndKey.columns.map(({ quoted }) => `case when true then ${quoted} end as ${quoted}`);
     const stage = this.draft.stage(this.binding, `${columns.join(', ')}, ''::text as ${FLAGS}`);
     const data = this.script.copyInto(stage, bytesOf(rows));
     for (const row of rows) {
-      writeCopyLine(data, row, written.mask);
+      writeCopyLine(data, row, writtenAndKey.mask);
       appendUnchangedFlags(data, row);
     }
     const assignments = settable.map(
       ({ index, quoted }) =>
         `${quoted} = case when substr(s.${FLAGS}, ${index + 1}, 1) = '1' then t.${quoted} else s.${quoted} end`,
     );
-    this.byIndex(
-      `update ${target.scope} t set ${[...assignments, ...revival].join(', ')} from ${stage} s where ${key.matching('t', 's')}`,
-    );
+    const isSameRow = key.matching('t', 's');
+    if (sets)
+      this.byIndex(
+        `update ${target.scope} t set ${[...assignments, ...revival].join(', ')} from ${stage} s where ${isSameRow}`,
+      );
+    if (addsIfMissing)
+      this.byIndex(
+        `${insertInto} select ${written.list} from ${stage} s where not exists (select from ${target.scope} t where ${isSameRow})`,
+      );
   }
 
   expire(deletes: readonly Change[]): void {

@@ -110,6 +110,29 @@ test('many updates reach rows whose key is generated', async () => {
   await destination.close();
 });
 
+test('many updates that leave a value out reach rows whose key is generated', async () => {
+  await database.query(`
+    create table computed (id int generated always as (n + 1) stored primary key, n int, small text, large text);
+    insert into computed (n, small, large) select generate_series(0, 19), 'old', 'kept'`);
+  const { destination, write } = await open(textTable('computed', ['id', 'n', 'small', 'large']));
+  const rows = Array.from({ length: 20 }, (_, n) => [String(n + 1), String(n), 'new']);
+  await write(...rows.map((row) => ({ op: 'update', after: [...row, undefined] })));
+  expect(await rowsOf('computed', 'id::text, n::text, small, large')).toEqual(
+    sortedRows(rows.map((row) => [...row, 'kept'])),
+  );
+  await destination.close();
+});
+
+test("a large update is judged with the values that its row has in the table's own columns", async () => {
+  await database.query(`
+    create table judged (id text primary key, v text, own text, check (v is null or own is not null));
+    insert into judged values ('1', null, 'set')`);
+  const { destination, write } = await open(textTable('judged', ['id', 'v']));
+  await write({ op: 'update', after: ['1', 'x'.repeat(300_000)] });
+  expect(await database.query('select length(v), own from judged')).toEqual([{ length: 300_000, own: 'set' }]);
+  await destination.close();
+});
+
 test('a large update that comes alone is not spelled out in a statement, which could not hold the largest', async () => {
   await database.query('create table lone (id text primary key, v text, own int default length(current_query()))');
   const { destination, write } = await open(textTable('lone', ['id', 'v']));
