@@ -35,6 +35,11 @@ export function changesKey({ op, table, before, after }: Change): boolean {
   return op === 'update' && before !== null && keyOf(before, table.key) !== keyOf(after as Row, table.key);
 }
 
+/** The half of a change of key that takes the row away from its old one. */
+export function deleteOfOldKey(change: Change): Change {
+  return { ...change, op: 'delete', after: null, supplied: undefined, half: 'old' };
+}
+
 export function hasDefaultRules({ onNew, onChanged, onDropped }: ConflationRules): boolean {
   return onNew === 'insert' && onChanged === 'update' && onDropped === 'delete';
 }

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { changesKey } from '@millrace/conflation';
+import { changesKey, deleteOfOldKey } from '@millrace/conflation';
 import {
   positionOf,
   type Change,
@@ -102,11 +102,7 @@ export class KeyedWriter implements Destination {
       const moves = this.options.movesRows && changesKey(change);
       const oldLane = moves ? laneOfEvent(before as Row, table, oldMessageKey, shares.length) : lane;
       if (oldLane !== lane) {
-        shares[oldLane].push(
-          this.options.sendsEvents
-            ? { ...change, half: 'old' }
-            : { ...change, op: 'delete', after: null, supplied: undefined, half: 'old' },
-        );
+        shares[oldLane].push(this.options.sendsEvents ? { ...change, half: 'old' } : deleteOfOldKey(change));
       }
       shares[lane].push(oldLane === lane ? change : { ...change, half: 'new' });
     }

@@ -1,4 +1,4 @@
-import { changesKey } from '@millrace/conflation';
+import { changesKey, deleteOfOldKey } from '@millrace/conflation';
 import {
   actionOf,
   carriesRow,
@@ -130,10 +130,7 @@ export class NarrowingWriter {
     const [change] = delivery.changes;
     await this.deadLetters.add(change, problem);
     // No later change will name the key that the row has left.
-    const leaving: Change[] =
-      changesKey(change) && !change.half
-        ? [{ ...change, op: 'delete', after: null, supplied: undefined, half: 'old' }]
-        : [];
+    const leaving: Change[] = changesKey(change) && !change.half ? [deleteOfOldKey(change)] : [];
     const seen: Change[] = change.after ? [seenOf(change)] : [];
     // Either may be rejected in its turn.
     const choices = leaving.length > 0 ? [[...leaving, ...seen], seen, leaving] : [seen];

@@ -1,4 +1,4 @@
-import { changesKey } from '@millrace/conflation';
+import { changesKey, deleteOfOldKey } from '@millrace/conflation';
 import {
   MillraceError,
   carriesRow,
@@ -111,7 +111,7 @@ export class RecordJoin {
 
   private leftBehind(change: Change): Change[] {
     if (!changesKey(change)) return [];
-    return this.alone({ ...change, op: 'delete', after: null, supplied: undefined, half: 'old' });
+    return this.alone(deleteOfOldKey(change));
   }
 
   /** Mapped as a signal, since it lacks the part of the key that only a record has. */
