@@ -1,5 +1,5 @@
 import { hasDefaultRules } from '@millrace/conflation';
-import type { ApplyStrategy, SyncRules, TableShape } from '@millrace/contracts';
+import { keyNamesOf, type ApplyStrategy, type SyncRules, type TableShape } from '@millrace/contracts';
 import type { CatalogTable } from '../catalog';
 import type { Surroundings } from './surroundings';
 
@@ -20,7 +20,7 @@ export function acrossRows(
   if (rules.mode === 'append') return hasTriggers ? better('the destination has triggers') : null;
 
   if (found && found.uniques > 1) return binding('the destination has a second unique or exclusion constraint');
-  const key = shape.key.map((column) => shape.columns[column].name);
+  const key = keyNamesOf(shape);
   const loose = [...shape.columns, ...(target?.columns ?? [])].find(
     ({ name, type }) => key.includes(name) && !ONE_SPELLING.test(type),
   );

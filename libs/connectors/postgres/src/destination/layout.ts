@@ -1,4 +1,4 @@
-import type { Column, SyncRules, TableName, TableShape } from '@millrace/contracts';
+import { keyNamesOf, type Column, type SyncRules, type TableName, type TableShape } from '@millrace/contracts';
 import { quoteName, quoteNames, quoteTable } from '@millrace/postgres-client';
 
 /** How PostgreSQL spells a type that has been dropped since. */
@@ -14,13 +14,13 @@ export interface Layout {
   readonly onlyUpdated?: boolean;
 }
 
-export function layoutOf({ columns, key }: TableShape, { mode, onDropped }: SyncRules): Layout {
+export function layoutOf(shape: TableShape, { mode, onDropped }: SyncRules): Layout {
   const stamp =
     typeof onDropped === 'object'
       ? [{ name: onDropped.expire, type: 'timestamp with time zone', calculated: true }]
       : [];
-  const names = mode === 'append' ? [] : key.map((column) => columns[column].name);
-  return { columns: [...columns, ...stamp], key: names, onlyUpdated: mode === 'enrich' };
+  const key = mode === 'append' ? [] : keyNamesOf(shape);
+  return { columns: [...shape.columns, ...stamp], key, onlyUpdated: mode === 'enrich' };
 }
 
 /** Run it only after its `Groundwork`. `collated` names text columns that are to sort by their bytes. */

@@ -1,4 +1,4 @@
-import type { Column, SyncRules, TableName, TableShape } from '@millrace/contracts';
+import { keyNamesOf, type Column, type SyncRules, type TableName, type TableShape } from '@millrace/contracts';
 import type { CatalogColumn, CatalogTable } from '../catalog';
 
 /** A column as the source last sent it. */
@@ -117,6 +117,6 @@ export function remember(
     relation: table.id,
     mapped: rules.mappings !== undefined,
     columns: [...columns, ...dropped],
-    key: shape.key.map((column) => shape.columns[column].name),
+    key: keyNamesOf(shape),
   };
 }

@@ -1,4 +1,4 @@
-import { MillraceError, type SyncRules, type TableShape } from '@millrace/contracts';
+import { MillraceError, keyNamesOf, type SyncRules, type TableShape } from '@millrace/contracts';
 import { quoteName, quoteNames, quoteTable, showTable } from '@millrace/postgres-client';
 import { isSameSet, type CatalogTable } from '../catalog';
 import type { Alteration } from './alteration';
@@ -68,7 +68,7 @@ export function requireFit(
 }
 
 export function requireRoomForRepeats(target: CatalogTable, shape: TableShape, rules: SyncRules): void {
-  const key = shape.key.map((column) => shape.columns[column].name);
+  const key = keyNamesOf(shape);
   const repeats = rules.mode === 'append' && (rules.onChanged !== 'ignore' || rules.onDropped !== 'ignore');
   if (!repeats || !target.uniqueKeys.some(({ columns }) => isSameSet(columns, key))) return;
   throw new MillraceError(

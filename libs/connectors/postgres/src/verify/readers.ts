@@ -1,6 +1,7 @@
 import {
   MillraceError,
   problemOf,
+  keyNamesOf,
   type JsonObject,
   type MirrorTable,
   type OpenMirrorReader,
@@ -69,7 +70,7 @@ async function requireTarget(session: Session, sync: SyncConfig, shape: TableSha
 
 async function mirrorTable(session: Session, sync: SyncConfig, sent: TableShape): Promise<MirrorTable> {
   const table = await requireTarget(session, sync, sent);
-  const wanted = sent.key.map((column) => sent.columns[column].name);
+  const wanted = keyNamesOf(sent);
   const index = indexOn(table, wanted);
   if (!index) {
     throw new MillraceError(
