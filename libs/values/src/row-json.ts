@@ -13,7 +13,7 @@ export function jsonKindOf(type: string): Kind {
   return type === 'boolean' ? 'boolean' : type === 'jsonb' ? 'json' : 'string';
 }
 
-export function writeJsonString(writer: ByteWriter, source: Buffer, start: number, end: number): void {
+function writeJsonString(writer: ByteWriter, source: Buffer, start: number, end: number): void {
   writer.byte(QUOTE);
   let plainFrom = start;
   for (let index = start; index < end; index++) {

@@ -7,7 +7,7 @@ import { RACE_TARGETS } from '../targets';
 import { drainBacklog } from './backlog';
 import type { Load, Race } from './load';
 
-export const TRANSACTIONS = 10_000;
+const TRANSACTIONS = 10_000;
 export const ROWS_EACH = 100;
 
 async function run(race: Race, share: number): Promise<Usage> {

@@ -2,7 +2,7 @@ import type { TypeDefinition } from '@millrace/contracts';
 import type { Session } from '@millrace/postgres-client';
 
 /** Without `[]`, or a modifier at the end. */
-export const bareType = (type: string): string => type.replace(/(\([^()"]*\))?(\[\])?$/, '');
+const bareType = (type: string): string => type.replace(/(\([^()"]*\))?(\[\])?$/, '');
 
 /** Only a type that is not built in is spelled with its schema. */
 export const isUserType = (type: string): boolean => type.includes('.');
