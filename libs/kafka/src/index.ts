@@ -9,6 +9,6 @@ export { produceBatches } from './produce-batches';
 export { RecordBatch, type Compression, type RecordContent } from './record-batch';
 export { createDurableTopics } from './topic-admin';
 export { factsOfTopics, type TopicFacts } from './topic-facts';
-export { headersOf, type LogRecord } from './record-batches';
+export { headersOf, type LogRecord } from './fetched-batches';
 export { TopicReader, type TopicPlace } from './topic-reader';
 export { lossAt } from './topic-survey';

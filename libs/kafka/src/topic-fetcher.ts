@@ -1,12 +1,12 @@
 import type { Cluster } from 'kafkajs';
 import { fetchLogs, stampOf, type PartitionOffset } from './fetch-request';
 import type { KafkaClient } from './kafka-client';
-import { batchesOf, recordsOf, type LogRecord, type RecordBatch } from './record-batches';
+import { batchesOf, recordsOf, type LogRecord, type FetchedBatch } from './fetched-batches';
 import type { TopicSurvey } from './topic-survey';
 
 interface Fetched {
   readonly leader: number;
-  readonly logs: readonly { readonly partition: number; readonly batches: readonly RecordBatch[] }[];
+  readonly logs: readonly { readonly partition: number; readonly batches: readonly FetchedBatch[] }[];
   /** Set if the topic is no longer as it was surveyed. */
   readonly doubt?: unknown;
 }

@@ -3,7 +3,7 @@ import { MillraceError } from '@millrace/contracts';
 import { KafkaClient } from './kafka-client';
 import type { KafkaSettings } from './kafka-config';
 import { kafkaError } from './kafka-errors';
-import type { LogRecord } from './record-batches';
+import type { LogRecord } from './fetched-batches';
 import { runsOf, TopicFetcher } from './topic-fetcher';
 import { lossAt, surveyTopic, type TopicSurvey } from './topic-survey';
 

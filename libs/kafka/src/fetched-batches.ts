@@ -18,7 +18,7 @@ export interface LogRecord {
   readonly fault?: string;
 }
 
-export interface RecordBatch {
+export interface FetchedBatch {
   /** Null if it has nothing for a reader: it marks a transaction's end, or belongs to one that was aborted. */
   readonly bytes: Buffer | null;
   /** Past all its offsets, those that compaction has removed too. */
@@ -43,10 +43,10 @@ const MAGIC = 2;
 const [CODEC_BITS, BROKERS_TIME, TRANSACTIONAL, CONTROL] = [0x07, 0x08, 0x10, 0x20];
 
 /** The whole batches of a fetch. Throws for damage, which a second fetch may not have. */
-export function batchesOf({ partition, log, aborted }: FetchedPartition): RecordBatch[] {
+export function batchesOf({ partition, log, aborted }: FetchedPartition): FetchedBatch[] {
   const upcoming = aborted.toSorted((first, second) => second.firstOffset - first.firstOffset);
   const aborting = new Set<bigint>();
-  const batches: RecordBatch[] = [];
+  const batches: FetchedBatch[] = [];
   for (let start = 0, end; start + AT.sized <= log.length; start = end) {
     end = start + AT.sized + log.readUInt32BE(start + AT.size);
     if (end > log.length) break;
