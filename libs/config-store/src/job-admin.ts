@@ -11,7 +11,7 @@ import type { CatalogWriter } from './catalog-writer';
 import { type Deed, logDeed } from './change-log';
 import type { Database } from './database';
 import { failJobs } from './end-jobs';
-import { CHOSEN_LETTERS } from './letter-replays';
+import { CHOSEN_LETTERS } from './dead-letters';
 
 const MAX_JOBS_PER_LISTENER = 4;
 

@@ -15,7 +15,7 @@ import type { CatalogWriter } from './catalog-writer';
 import { fileRequests } from './copy-requests';
 import type { Database } from './database';
 import { leaseLost } from './leases';
-import { claimLetters, readLetterPage, settleLetters } from './letter-replays';
+import { claimLetters, readLetterPage, settleLetters } from './dead-letters';
 
 const jsonOf = (value: unknown): string | null => (value === null ? null : JSON.stringify(value));
 

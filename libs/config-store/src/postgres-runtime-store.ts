@@ -28,6 +28,7 @@ import type { ConnectorCalls } from './connector-calls';
 import { readDescribed, readRegistered } from './connector-types';
 import { readLatestRequests, readRequests } from './copy-requests';
 import type { Database } from './database';
+import { dropCopiedLetters, saveLetter } from './dead-letters';
 import { ConnectionEntity, ListenerEntity, StoreEntity, SyncEntity, TopicEntity } from './entities';
 import { Leases } from './leases';
 import { Ledgers } from './ledgers';
@@ -154,41 +155,12 @@ export class PostgresRuntimeStore implements RuntimeStore {
     return counts;
   }
 
-  async saveDeadLetter({
-    listenerId,
-    generation,
-    position,
-    op,
-    table,
-    problem,
-    change,
-    copiedBy,
-  }: DeadLetter): Promise<void> {
-    const tableName = JSON.stringify({ schema: table.schema, name: table.name });
-    await this.database.query(
-      `INSERT INTO millrace_store.dead_letters (listener_id, generation, position, op, source_table, problem, change, copier_id, copier_token)
-       SELECT id, $2, $3, $4, $5, $6, $7, $8, $9 FROM millrace_store.listeners WHERE id = $1 FOR KEY SHARE
-       ON CONFLICT DO NOTHING`,
-      [
-        listenerId,
-        generation,
-        position,
-        op,
-        tableName,
-        JSON.stringify(plain(problem)),
-        change,
-        copiedBy?.pumpId,
-        copiedBy?.token,
-      ],
-    );
+  saveDeadLetter(letter: DeadLetter): Promise<void> {
+    return saveLetter(this.database, { ...letter, problem: plain(letter.problem) });
   }
 
-  async dropCopiedLetters(listenerId: string, { pumpId, token }: Copier, after: Position): Promise<void> {
-    await this.database.query(
-      `DELETE FROM millrace_store.dead_letters
-       WHERE listener_id = $1 AND copier_id = $2 AND copier_token < $3 AND position COLLATE "C" > $4`,
-      [listenerId, pumpId, token, after],
-    );
+  dropCopiedLetters(listenerId: string, copier: Copier, after: Position): Promise<void> {
+    return dropCopiedLetters(this.database, listenerId, copier, after);
   }
 
   copyRequests(listenerId: string, generation: number, afterId: number): Promise<FiledRequest[]> {

@@ -1,9 +1,12 @@
 import {
+  type Copier,
+  type DeadLetter,
   type HeldJob,
   type HeldLetter,
   type LetterChoice,
   type LetterPage,
   MillraceError,
+  type Position,
   type Settlement,
 } from '@millrace/contracts';
 import type { EntityManager } from 'typeorm';
@@ -15,6 +18,42 @@ const ROUND_BYTES = 8 * 1024 * 1024;
 
 /** With the listener's id as $1, and ids or null as $2. */
 export const CHOSEN_LETTERS = 'listener_id = $1 AND ($2::bigint[] IS NULL OR id = ANY ($2))';
+
+export async function saveLetter(
+  database: Database,
+  { listenerId, generation, position, op, table, problem, change, copiedBy }: DeadLetter,
+): Promise<void> {
+  const tableName = JSON.stringify({ schema: table.schema, name: table.name });
+  await database.query(
+    `INSERT INTO millrace_store.dead_letters (listener_id, generation, position, op, source_table, problem, change, copier_id, copier_token)
+     SELECT id, $2, $3, $4, $5, $6, $7, $8, $9 FROM millrace_store.listeners WHERE id = $1 FOR KEY SHARE
+     ON CONFLICT DO NOTHING`,
+    [
+      listenerId,
+      generation,
+      position,
+      op,
+      tableName,
+      JSON.stringify(problem),
+      change,
+      copiedBy?.pumpId,
+      copiedBy?.token,
+    ],
+  );
+}
+
+export async function dropCopiedLetters(
+  database: Database,
+  listenerId: string,
+  { pumpId, token }: Copier,
+  after: Position,
+): Promise<void> {
+  await database.query(
+    `DELETE FROM millrace_store.dead_letters
+     WHERE listener_id = $1 AND copier_id = $2 AND copier_token < $3 AND position COLLATE "C" > $4`,
+    [listenerId, pumpId, token, after],
+  );
+}
 
 export async function readLetterPage(
   database: Database,
