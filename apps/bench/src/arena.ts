@@ -142,6 +142,10 @@ export class Arena {
     if (target !== source) throw new Error(`The tables differ: the source has ${source}, and the target ${target}`);
   }
 
+  async untilEqual(table: string): Promise<void> {
+    await waitFor(`the tables ${table} to be equal`, () => this.checkTables(table).then(() => true));
+  }
+
   private async startDatabase(name: string, settings: Settings): Promise<Database> {
     const server = this.host(await startPostgres({ settings }));
     const database = await createDatabase(server.url, { name });

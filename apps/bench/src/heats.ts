@@ -1,7 +1,7 @@
 import { Arena } from './arena';
 import type { Contender, OnOutput } from './contenders/contender';
 import { shown, type Figures } from './figures';
-import type { PartOptions } from './options';
+import { chosenOf, type PartOptions } from './options';
 import { outputOf, progress, reportFailure } from './progress';
 import { inRounds, medians } from './rounds';
 import type { Target } from './targets';
@@ -71,7 +71,7 @@ export async function timeEach<Each extends Entrant>(
   run: (entrant: Each, track: Track) => Promise<unknown>,
 ): Promise<Result[]> {
   const results: Result[] = [];
-  for (const entrant of entrants.filter(({ name }) => options.contenders.some((chosen) => chosen.name === name))) {
+  for (const entrant of chosenOf(entrants, options)) {
     let output = '';
     const onOutput = (text: string): void => {
       output = (output + text).slice(-REPORTED_OUTPUT_CHARACTERS);

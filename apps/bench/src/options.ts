@@ -16,3 +16,11 @@ export interface PartOptions extends RaceOptions {
   readonly loads: readonly Load[];
   readonly shapes: readonly Shape[];
 }
+
+/** Those that the command line names among its contenders. */
+export function chosenOf<Each extends { readonly name: string }>(
+  entrants: readonly Each[],
+  { contenders }: PartOptions,
+): Each[] {
+  return entrants.filter(({ name }) => contenders.some((chosen) => chosen.name === name));
+}

@@ -39,15 +39,26 @@ export async function whileBacklogPilesUp<Result>(
   }
 }
 
+/** The wait for a fence to reach the target. */
+type Arrival = () => Promise<unknown>;
+
+/** Times a backlog until the fence that `write` ends it with has arrived. */
+export async function timeBacklog(
+  arena: Arena,
+  pids: readonly number[],
+  changes: number,
+  write: () => Promise<Arrival>,
+): Promise<Usage> {
+  const { stopMeter, result: arrival } = await whileBacklogPilesUp(arena, pids, write);
+  await arrival();
+  return stopMeter(changes);
+}
+
 /** Lets `sql` pile up its changes in the source's WAL, then times the contender until the target has the last one. */
 export async function drainBacklog({ arena, contender, pids }: Race, sql: string, changes: number): Promise<Usage> {
   await arena.onBoth('vacuum analyze orders');
-  return checkingAuditTrail(arena.target, contender.auditTable, changes, async () => {
-    const { stopMeter, result: arrival } = await whileBacklogPilesUp(arena, pids, async () => {
-      await arena.generate(sql);
-      return arena.fence();
-    });
-    await arrival();
-    return stopMeter(changes);
-  });
+  const write = (): Promise<Arrival> => arena.generate(sql).then(() => arena.fence());
+  return checkingAuditTrail(arena.target, contender.auditTable, changes, () =>
+    timeBacklog(arena, pids, changes, write),
+  );
 }

@@ -1,11 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { startPostgres } from '@millrace/local-servers';
-import { openDatabase, startStandalone, waitFor, type ApiClient, type Cluster } from '@millrace/testing';
+import { openDatabase, startStandalone, type ApiClient, type Cluster } from '@millrace/testing';
 import { Arena } from '../arena';
 import { digits } from '../numbers';
 import { percentile } from '../percentile';
 import { outputOf, progress } from '../progress';
-import type { PartOptions } from '../options';
+import { chosenOf, type PartOptions } from '../options';
 import { DIRECT, ROUTES, hostProduct, pidsOf, type Route } from '../routes';
 import { table } from '../table';
 import { verdict } from '../verdict';
@@ -62,8 +62,7 @@ async function soakRoute(arena: Arena, route: Route, options: PartOptions): Prom
     }
   };
   await Promise.race([writeSteadily(arena, ended.signal), churnAndSample()]).finally(() => ended.abort());
-  for (const name of SOAKED_TABLES)
-    await waitFor(`the tables ${name} to be equal`, () => arena.checkTables(name).then(() => true));
+  for (const name of SOAKED_TABLES) await arena.untilEqual(name);
   const readingsOf = (at: number): number[] => samples.map((sample) => sample[at]);
   return table([
     [route.title, 'Early', 'Late', 'Most', 'Target'],
@@ -73,7 +72,7 @@ async function soakRoute(arena: Arena, route: Route, options: PartOptions): Prom
 
 /** Both routes at once, each with servers of its own. */
 export async function soak(options: PartOptions): Promise<string> {
-  const routes = ROUTES.filter((route) => options.contenders.some(({ name }) => name === route.name));
+  const routes = chosenOf(ROUTES, options);
   const runs = routes.map((route) => Arena.with((arena) => soakRoute(arena, route, options), SERVER_SETTINGS));
   await Promise.allSettled(runs);
   return [

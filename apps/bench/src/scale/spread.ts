@@ -1,6 +1,5 @@
-import { waitFor } from '@millrace/testing';
 import type { Arena } from '../arena';
-import { whileBacklogPilesUp } from '../loads/backlog';
+import { timeBacklog } from '../loads/backlog';
 import { ROWS_EACH } from '../loads/inserts';
 import { CHANGES_EACH, mixedTransaction } from '../loads/mix';
 import type { Usage } from '../meter';
@@ -66,8 +65,7 @@ export class Spread {
 
   /** Debezium's sink may write a batch's deletes just after its fence. That moment is not held against it. */
   private async check(): Promise<void> {
-    for (const name of this.names)
-      await waitFor(`the tables ${name} to be equal`, () => this.arena.checkTables(`many.${name}`).then(() => true));
+    for (const name of this.names) await this.arena.untilEqual(`many.${name}`);
   }
 
   private turnsFor(transactions: number): number {
@@ -95,12 +93,10 @@ export class Spread {
 
   private async drain(pids: readonly number[], sql: string, changesEach: number): Promise<Usage> {
     const { arena } = this;
-    const { stopMeter, result: arrival } = await whileBacklogPilesUp(arena, pids, async () => {
+    const usage = await timeBacklog(arena, pids, changesEach * this.names.length, async () => {
       await arena.generate(sql);
       return this.fence();
     });
-    await arrival();
-    const usage = stopMeter(changesEach * this.names.length);
     await this.check();
     return usage;
   }

@@ -1,7 +1,7 @@
 import { waitFor, type AppProcess, type ApiClient, type ListenerStatus } from '@millrace/testing';
 import { Arena } from '../arena';
 import { scaled } from '../numbers';
-import type { PartOptions } from '../options';
+import { chosenOf, type PartOptions } from '../options';
 import { insertOrders } from '../orders';
 import { percentile } from '../percentile';
 import { outputOf } from '../progress';
@@ -76,7 +76,7 @@ function timeRoute(route: Route, options: PartOptions): Promise<Timing[]> {
 /** How long `millrace start` takes to be ready, and a listener from being enabled until it is `Running`. */
 export async function startUp(options: PartOptions): Promise<string> {
   const rows = [['', 'Seconds', 'Target']];
-  for (const route of ROUTES.filter(({ name }) => options.contenders.some((each) => each.name === name))) {
+  for (const route of chosenOf(ROUTES, options)) {
     const rounds = await inRounds(options.rounds, () => timeRoute(route, options));
     for (const [at, [what, , target]] of rounds[0].entries()) {
       const seconds = percentile(

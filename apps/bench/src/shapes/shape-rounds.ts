@@ -1,5 +1,5 @@
 import type { Arena } from '../arena';
-import { checkingAuditTrail, whileBacklogPilesUp } from '../loads/backlog';
+import { checkingAuditTrail, timeBacklog } from '../loads/backlog';
 import type { Usage } from '../meter';
 import { findRow, insertRows } from '../sql';
 import type { Shape } from './shape';
@@ -31,13 +31,11 @@ export class ShapeRounds {
     return usage;
   }
 
-  private async drain(size: number): Promise<Usage> {
-    const { stopMeter, result: arrival } = await whileBacklogPilesUp(this.arena, this.pids, async () => {
+  private drain(size: number): Promise<Usage> {
+    return timeBacklog(this.arena, this.pids, size, async () => {
       await this.shape.writeBacklog(this.arena, size);
       return this.fence();
     });
-    await arrival();
-    return stopMeter(size);
   }
 
   private async checkTables(): Promise<void> {
