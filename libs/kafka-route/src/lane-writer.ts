@@ -36,8 +36,8 @@ export class LaneWriter implements Destination {
    */
   async fence(onIdleFailure: (error: unknown) => void = () => undefined): Promise<void> {
     await this.writeEmptyFrame();
-    // A failure stays in `sending`, where the next write meets it.
     if (this.signal.aborted) return;
+    // A failure stays in `sending`, where the next write meets it.
     this.idleTimer = setInterval(() => void this.writeEmptyFrame().catch(onIdleFailure), IDLE_FRAME_MS);
     this.signal.addEventListener('abort', this.stopIdleFrames);
   }
