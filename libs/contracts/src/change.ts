@@ -147,6 +147,11 @@ export function positionOf(change: Change): Position {
   return positionAt(change.transaction.position, change.index);
 }
 
+export const epochIn = (position: Position): string => position.split('-')[0];
+
+/** The part after the epoch, which is an LSN only if the source is PostgreSQL's log. */
+export const lsnIn = (position: Position): string => position.split('-')[1] ?? '';
+
 /** Tells apart the changes that share a position. */
 export function recordSuffixOf({ record }: Change): string {
   return record ? `-${record}` : '';

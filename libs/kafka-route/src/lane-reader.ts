@@ -2,6 +2,7 @@ import {
   BEFORE_ALL,
   MillraceError,
   changesAfter,
+  epochIn,
   problemOf,
   storeRestored,
   type Batch,
@@ -26,8 +27,6 @@ export type LaneCursor = {
 
 /** How often the cursor moves past other lanes' records, when this lane has none. */
 const IDLE_CURSOR_MS = 10_000;
-
-const epochOf = (position: Position): string => position.split('-')[0];
 
 function lossIn({ topic }: Lane): Problem {
   const message = `Changes expired or were deleted from the Kafka topic ${topic} before they were read.`;
@@ -82,7 +81,7 @@ export class LaneReader implements Source {
         if (!frame) continue;
         const reached = position ?? frame.after;
         // Each gap begins a later epoch, unless the writer has forgotten some. All that it sends would then be dropped.
-        if (frame.gap && epochOf(frame.through) < epochOf(reached))
+        if (frame.gap && epochIn(frame.through) < epochIn(reached))
           throw storeRestored("it has forgotten earlier gaps in the source's log");
         // A writer that resumed from its checkpoint repeats itself. Before a cut it waits to see its token saved.
         if (position !== null && frame.through <= position) {

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import type { Admin, Broker, Cluster, Kafka, KafkaConfig, KafkaMessage } from 'kafkajs';
+import { READ_UNCOMMITTED } from './isolation-levels';
 import { openSocket } from './kafka-config';
 import { kafkaError, type KafkaAdvice } from './kafka-errors';
 import { kafkajs } from './mended-kafkajs';
@@ -25,7 +26,6 @@ interface FetchResponse {
 const DEADLINE_MS = 30_000;
 const FETCH_WAIT_MS = 5_000;
 const FETCH_BYTES = 1024 * 1024;
-const READ_UNCOMMITTED = 0;
 
 /**
  * Connections for one request at a time, sent straight to a partition's leader. No consumer group is involved, so

@@ -1,6 +1,7 @@
 import { ByteWriter } from '@millrace/values';
 import type { Broker } from 'kafkajs';
 import { createErrorFromCode, exchange, speaks, type Api } from './wire';
+import { READ_COMMITTED } from './isolation-levels';
 
 export interface PartitionOffset {
   readonly partition: number;
@@ -30,7 +31,6 @@ export interface TopicStamp {
 const FETCH: Api = { apiName: 'Fetch', apiKey: 1, apiVersion: 10 };
 /** The first version with a topic's id. */
 const METADATA: Api = { apiName: 'Metadata', apiKey: 3, apiVersion: 10 };
-export const READ_COMMITTED = 1;
 const MINUS_ONE = 0xffffffff;
 const FETCH_BYTES = 4 * 1024 * 1024;
 const PARTITION_BYTES = 1024 * 1024;

@@ -1,6 +1,7 @@
 import { MillraceError } from '@millrace/contracts';
 import type { Cluster } from 'kafkajs';
-import { READ_COMMITTED, stampOf } from './fetch-request';
+import { stampOf } from './fetch-request';
+import { READ_COMMITTED, READ_UNCOMMITTED } from './isolation-levels';
 import type { KafkaClient } from './kafka-client';
 import { brokerErrorOf } from './kafka-errors';
 
@@ -20,7 +21,6 @@ export interface TopicSurvey {
 }
 
 const [EARLIEST, LATEST] = [-2, -1];
-const READ_UNCOMMITTED = 0;
 /** A broker hears of a new topic a moment after it is made. */
 const ATTEMPTS_FOR_A_MISSING_TOPIC = 10;
 

@@ -1,4 +1,12 @@
-import { BEFORE_ALL, type ListenerConfig, type Position, type PumpReport, type Topology } from '@millrace/contracts';
+import {
+  BEFORE_ALL,
+  epochIn,
+  lsnIn,
+  type ListenerConfig,
+  type Position,
+  type PumpReport,
+  type Topology,
+} from '@millrace/contracts';
 import { lanesBeganAt } from './lanes-began';
 import { isDirect, sharedCaptureOf } from './plan';
 import type { Progress } from './resumable-until';
@@ -48,8 +56,7 @@ export function behindSince(listener: ListenerConfig, reports: Reports): number[
 
 /** Only PostgreSQL's log is shared. Its positions have an epoch and then an LSN, which counts bytes. */
 function logBytesBetween(from: Position, to: Position): number {
-  const [[fromEpoch, fromLsn], [toEpoch, toLsn]] = [from.split('-'), to.split('-')];
-  return from < to && fromEpoch === toEpoch ? Number(BigInt(`0x${toLsn}`) - BigInt(`0x${fromLsn}`)) : 0;
+  return from < to && epochIn(from) === epochIn(to) ? Number(BigInt(`0x${lsnIn(to)}`) - BigInt(`0x${lsnIn(from)}`)) : 0;
 }
 
 /** Roughly how much waits for a listener that is behind: in the source's log, in the change topic, and in its lanes. */

@@ -1,4 +1,4 @@
-import type { Footprint, Position } from '@millrace/contracts';
+import { lsnIn, type Footprint, type Position } from '@millrace/contracts';
 import { parseLsn } from '@millrace/postgres-client';
 import { emitMarker } from './marker';
 import { atSource } from './source-session';
@@ -9,6 +9,6 @@ export function bookmark(footprint: Footprint): Promise<(position: Position) => 
     // An idle stream would not move. The marker commits past the head, and takes the stream there at once.
     await emitMarker(session, footprint.resourceName);
     const lsn = parseLsn(head);
-    return (position: Position) => (position.split('-')[1] ?? '') >= lsn;
+    return (position: Position) => lsnIn(position) >= lsn;
   });
 }

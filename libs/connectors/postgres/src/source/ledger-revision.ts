@@ -1,5 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { MillraceError, problemOf, type FiledRequest, type Problem, type SourceContext } from '@millrace/contracts';
+import {
+  MillraceError,
+  problemOf,
+  someOf,
+  type FiledRequest,
+  type Problem,
+  type SourceContext,
+} from '@millrace/contracts';
 import { quoteTable, showTable, type Session } from '@millrace/postgres-client';
 import { digestOf } from '@millrace/values';
 import { exposureIn, hiddenNow } from './hidden-columns';
@@ -98,11 +105,9 @@ export class LedgerRevision {
 
   /** For tables without a valid position. */
   private async begin(tables: readonly SourceTable[], byName: ReadonlyMap<string, KnownTable>): Promise<void> {
-    const names =
-      tables.slice(0, 3).map(showTable).join(', ') + (tables.length > 3 ? ` and ${tables.length - 3} more` : '');
     const unpublished = new MillraceError(
       'TABLE_UNPUBLISHED',
-      `The table ${names} was replaced, or taken out of the publication.`,
+      `The table ${someOf(tables.map(showTable), 3)} was replaced, or taken out of the publication.`,
     );
     const { copied, gap } = await this.context.startPoints.begin(
       tables.map(({ shape }) => shape),

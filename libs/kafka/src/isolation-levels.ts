@@ -1,0 +1,2 @@
+export const READ_UNCOMMITTED = 0;
+export const READ_COMMITTED = 1;
