@@ -37,7 +37,8 @@ export function administeringCases(site: ConsoleRig) {
       const holder = new MillraceClient({ url, token: issued });
       expect(await holder.me()).toMatchObject({ name: 'grafana', role: 'operator' });
       await keyboard.press('Escape');
-      await page.getByRole('dialog').waitFor({ state: 'detached' });
+      // A closed dialog has no role, but stays in the page until its close event.
+      await page.locator('dialog').waitFor({ state: 'detached' });
       expect(await page.evaluate('document.activeElement.textContent')).toBe('New token');
       expect(await page.content()).not.toContain(issued);
       await look();
