@@ -16,6 +16,8 @@ export interface TcpProxy {
   delay(milliseconds: number): void;
   /** Lets the next request that matches through, and breaks its connection in place of the answer. Resolves then. */
   loseAnswer(matches: RequestMatcher): Promise<void>;
+  /** A connection that has been sent so many bytes by the target never gets any more. */
+  limitAnswers(bytes: number): void;
   /** Ends any of these, delivering what was held. */
   resume(): void;
   close(): Promise<void>;
@@ -50,6 +52,7 @@ export async function startProxy(target: string): Promise<TcpProxy> {
   const heldCloses: Socket[] = [];
   let state: 'open' | 'frozen' | 'cut' = 'open';
   let delayMs = 0;
+  let answerBytes = Infinity;
   let losing: { matches: RequestMatcher; onLost: () => void } | undefined;
 
   function forward(from: Socket, to: Socket): void {
@@ -77,6 +80,7 @@ export async function startProxy(target: string): Promise<TcpProxy> {
     const upstream = connect({ host: address.hostname, port: Number(address.port), noDelay: true });
     forward(client, upstream);
     forward(upstream, client);
+    upstream.on('data', () => upstream.bytesRead > answerBytes && upstream.removeAllListeners('data'));
     client.on('data', (request) => {
       if (!losing?.matches(request)) return;
       const { onLost } = losing;
@@ -101,8 +105,9 @@ export async function startProxy(target: string): Promise<TcpProxy> {
     cut,
     delay: (milliseconds) => void (delayMs = milliseconds),
     loseAnswer: (matches) => new Promise((onLost) => (losing = { matches, onLost })),
+    limitAnswers: (bytes) => void (answerBytes = bytes),
     resume() {
-      [state, delayMs, losing] = ['open', 0, undefined];
+      [state, delayMs, losing, answerBytes] = ['open', 0, undefined, Infinity];
       for (const socket of sockets) socket.resume();
       heldCloses.splice(0).forEach(finish);
     },

@@ -64,14 +64,18 @@ export function backPressureCases(rig: Rig) {
   rig.test('a transaction is completed after its reader is killed in the middle of it', async (scene) => {
     const rows = 200_000;
     await scene.source.query(WIDE_TABLE);
-    const listener = await scene.mirror();
+    const proxy = await scene.proxy(scene.source);
+    const listener = await scene.mirror('t', { sourceUrl: proxy.url });
+    // Otherwise the reader may have all of it in Kafka before the first row is written.
+    proxy.limitAnswers(rows * 350);
     const open = await scene.begin(scene.source, copyIn(rows));
     const beforeCommit = await walPosition(scene.source);
     await open.commit();
     await listener.delivers('id = 1', { intervalMs: 10 });
-    await crashAndRestart(rig.app('cdc-publisher'), async () =>
-      expect(await askSlot(scene.source, `confirmed_flush_lsn <= '${beforeCommit}'`)).toBe(true),
-    );
+    await crashAndRestart(rig.app('cdc-publisher'), async () => {
+      expect(await askSlot(scene.source, `confirmed_flush_lsn <= '${beforeCommit}'`)).toBe(true);
+      proxy.resume();
+    });
     await listener.delivers(`id = ${rows}`);
     await listener.converges();
     await listener.isUnscathed();
